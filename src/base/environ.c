@@ -1,0 +1,36 @@
+#include "base/environ.h"
+
+#include <unistd.h>
+
+void environ_init(struct strv *env)
+{
+	strv_add_all(env, (const char *const *)environ);
+}
+
+static char **find(const struct strv *env, const char *name)
+{
+	size_t len = strlen(name);
+
+	vec_each (entry, env)
+		if (strncmp(*entry, name, len) == 0 && (*entry)[len] == '=')
+			return entry;
+	return NULL;
+}
+
+const char *environ_get(const struct strv *env, const char *name)
+{
+	char **entry = find(env, name);
+
+	return entry ? *entry + strlen(name) + 1 : NULL;
+}
+
+void environ_set(struct strv *env, const char *name, const char *value)
+{
+	/* First, since `value` may point into the old entry. */
+	char *fresh = value ? xasprintf("%s=%s", name, value) : NULL;
+
+	for (char **old; (old = find(env, name));)
+		strv_remove_at(env, (size_t)(old - env->items));
+	if (fresh)
+		strv_add_owned(env, fresh);
+}

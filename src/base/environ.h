@@ -1,0 +1,10 @@
+/* A process environment as a value: a list of "NAME=value". */
+#pragma once
+
+#include "base/strv.h"
+
+void environ_init(struct strv *env);
+/* NULL if the variable is unset. */
+const char *environ_get(const struct strv *env, const char *name);
+/* NULL unsets. */
+void environ_set(struct strv *env, const char *name, const char *value);

@@ -1,0 +1,149 @@
+#include "base/folder.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "base/text.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+int folder_make(const char *path, struct error *err)
+{
+	if (path_is_folder(path))
+		return 0;
+	if (errno == ENOENT && strchr(path, '/') && folder_make_parent(path, err) < 0)
+		return -1;
+	if (mkdir(path, 0777) < 0 && !(errno == EEXIST && path_is_folder(path)))
+		return error_from_errno(err, "cannot create the folder '%s'", path);
+	return 0;
+}
+
+int folder_make_parent(const char *path, struct error *err)
+{
+	auto_free char *parent = path_parent(path);
+
+	return folder_make(parent, err);
+}
+
+int folder_list(const char *path, struct strv *names, struct error *err)
+{
+	DIR *folder = opendir(path);
+
+	if (!folder)
+		return errno == ENOENT ? 0 : error_from_errno(err, "cannot read the folder '%s'", path);
+	for (struct dirent *entry; errno = 0, (entry = readdir(folder));)
+		if (!text_is(entry->d_name, ".") && !text_is(entry->d_name, ".."))
+			strv_add(names, entry->d_name);
+
+	int result = errno ? error_from_errno(err, "cannot read the folder '%s'", path) : 0;
+
+	closedir(folder);
+	strv_sort(names);
+	return result;
+}
+
+static int sync_with(int (*call)(int), const char *path, struct error *err)
+{
+	auto_fd int fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+	/* EINVAL: this file system does not sync folders. */
+	if (fd < 0 || (call(fd) < 0 && errno != EINVAL))
+		return error_from_errno(err, "cannot sync '%s'", path);
+	return 0;
+}
+
+int folder_sync(const char *path, struct error *err)
+{
+	return sync_with(fsync, path, err);
+}
+
+int folder_sync_tree(const char *path, struct error *err)
+{
+	return sync_with(syncfs, path, err);
+}
+
+int folder_remove(const char *path, struct error *err)
+{
+	scoped(strv) names = {0};
+	struct stat info;
+
+	if (lstat(path, &info) < 0 || !S_ISDIR(info.st_mode))
+		return file_remove(path, err);
+	if (folder_list(path, &names, err) < 0)
+		return -1;
+	vec_each (name, &names) {
+		auto_free char *child = path_join(path, *name);
+
+		if (folder_remove(child, err) < 0)
+			return -1;
+	}
+	return rmdir(path) < 0 ? error_from_errno(err, "cannot remove '%s'", path) : 0;
+}
+
+int folder_need_space(const char *path, int64_t bytes, struct error *err)
+{
+	auto_free char *existing = path_existing_ancestor(path);
+	struct statvfs info;
+
+	if (statvfs(existing, &info) < 0 || !info.f_blocks)
+		return 0;
+
+	int64_t available = (int64_t)(info.f_bavail * info.f_frsize);
+
+	if (available >= bytes)
+		return 0;
+	error_set(err, "not enough space in '%s': %s needed, %s free", path, text_size(bytes).text,
+		  text_size(available).text);
+	return error_hint(err,
+			  "free some ('cudaenv gc'), take less (--profile compiler), or set CUDAENV_ROOT");
+}
+
+static int walk(const char *folder, size_t top_len, folder_visitor *visit, void *context, struct error *err)
+{
+	scoped(strv) names = {0};
+
+	if (folder_list(folder, &names, err) < 0)
+		return -1;
+	vec_each (name, &names) {
+		auto_free char *path = xasprintf("%s/%s", folder, *name);
+		struct stat info;
+
+		if (lstat(path, &info) < 0)
+			continue;
+		if (!S_ISDIR(info.st_mode))
+			visit(context, path + top_len + 1, &info);
+		else if (walk(path, top_len, visit, context, err) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+int folder_walk(const char *top, folder_visitor *visit, void *context, struct error *err)
+{
+	return walk(top, strlen(top), visit, context, err);
+}
+
+int staging_init(struct staging *staging, char *path, struct error *err)
+{
+	staging->path = path;
+	return folder_remove(path, err) < 0 ? -1 : folder_make(path, err);
+}
+
+int staging_commit(struct staging *staging, const char *destination, struct error *err)
+{
+	if (file_rename(staging->path, destination, err) < 0)
+		return -1;
+	free(take(staging->path));
+	return 0;
+}
+
+void staging_release(struct staging *staging)
+{
+	auto_free char *path = take(staging->path);
+	struct error swept_later;
+
+	if (path && folder_remove(path, &swept_later) < 0)
+		return;
+}

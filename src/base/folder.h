@@ -1,0 +1,36 @@
+/* Folders and whole trees. No function here follows a symbolic link that lies inside the tree. */
+#pragma once
+
+#include "base/error.h"
+#include "base/strv.h"
+
+#include <sys/stat.h>
+
+/* Like mkdir -p. */
+must_check int folder_make(const char *path, struct error *err);
+must_check int folder_make_parent(const char *path, struct error *err);
+/* Adds the names in a folder, sorted. A folder that is not there is empty. */
+must_check int folder_list(const char *path, struct strv *names, struct error *err);
+/* Makes the folder's own entries durable. */
+must_check int folder_sync(const char *path, struct error *err);
+/* Makes everything below it durable, with one call in place of one for each of thousands of headers. */
+must_check int folder_sync_tree(const char *path, struct error *err);
+/* Like rm -rf. */
+must_check int folder_remove(const char *path, struct error *err);
+/* Refuses unless the file system of `path`, which need not exist yet, has that much room. */
+must_check int folder_need_space(const char *path, int64_t bytes, struct error *err);
+
+/* Called for all but folders, in sorted order, with the path from the top. */
+typedef void folder_visitor(void *context, const char *path, const struct stat *info);
+must_check int folder_walk(const char *top, folder_visitor *visit, void *context, struct error *err);
+
+/* A tree that is removed at the end of its scope, unless `path` has been taken. */
+struct staging {
+	char *path;
+};
+
+/* Takes `path`, and makes an empty folder there in place of any leftover. */
+must_check int staging_init(struct staging *staging, char *path, struct error *err);
+/* Renames the tree, which the caller has synced, to `destination`. */
+must_check int staging_commit(struct staging *staging, const char *destination, struct error *err);
+void staging_release(struct staging *staging);

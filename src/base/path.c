@@ -1,0 +1,171 @@
+#include "base/path.h"
+#include "base/strbuf.h"
+#include "base/text.h"
+
+#include <glob.h>
+#include <limits.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+char *path_join(const char *folder, const char *name)
+{
+	return xasprintf("%s%s%s", folder, text_ends(folder, "/") ? "" : "/", name);
+}
+
+const char *path_name(const char *path)
+{
+	const char *slash = strrchr(path, '/');
+
+	return slash ? slash + 1 : path;
+}
+
+char *path_parent(const char *path)
+{
+	const char *slash = strrchr(path, '/');
+
+	return slash ? xstrndup(path, slash == path ? 1 : (size_t)(slash - path)) : xstrdup(".");
+}
+
+char *path_normalize(const char *path)
+{
+	scoped(strv) parts = {0};
+	scoped(strv) kept = {0};
+
+	strv_split(&parts, path, "/");
+	vec_each (part, &parts) {
+		bool up = text_is(*part, "..");
+
+		if (up && kept.len && !text_is(kept.items[kept.len - 1], ".."))
+			strv_remove_at(&kept, kept.len - 1);
+		else if (!text_is(*part, ".") && !(up && *path == '/'))
+			strv_add(&kept, *part);
+	}
+
+	auto_free char *joined = strv_join(&kept, "/");
+
+	return xasprintf("%s%s", *path == '/' ? "/" : "", joined);
+}
+
+char *path_absolute(const char *path)
+{
+	auto_free char *cwd = *path == '/' ? NULL : getcwd(NULL, 0);
+	auto_free char *joined = cwd ? path_join(cwd, path) : xstrdup(path);
+
+	return path_normalize(joined);
+}
+
+const char *path_below(const char *path, const char *folder)
+{
+	const char *rest = text_after(path, folder);
+
+	if (!rest || (*rest && *rest != '/'))
+		return NULL;
+	return rest + (*rest == '/');
+}
+
+char *path_relative(const char *link, const char *target)
+{
+	struct strbuf out = {0};
+	size_t shared = 0;
+
+	for (size_t i = 0; link[i] && link[i] == target[i]; i++)
+		if (link[i] == '/')
+			shared = i + 1;
+	for (const char *c = link + shared; *c; c++)
+		if (*c == '/')
+			strbuf_puts(&out, "../");
+	strbuf_puts(&out, target + shared);
+	return strbuf_detach(&out);
+}
+
+char *path_link_target(const char *path)
+{
+	char target[PATH_MAX];
+	ssize_t len = readlink(path, target, sizeof(target));
+
+	return len < 0 ? NULL : xstrndup(target, (size_t)len);
+}
+
+char *path_of_self(void)
+{
+	return path_link_target("/proc/self/exe") ?: xstrdup("cudaenv");
+}
+
+bool path_exists(const char *path)
+{
+	return access(path, F_OK) == 0;
+}
+
+bool path_is_folder(const char *path)
+{
+	struct stat info;
+
+	return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
+}
+
+bool path_is_program(const char *path)
+{
+	struct stat info;
+
+	return stat(path, &info) == 0 && S_ISREG(info.st_mode) && access(path, X_OK) == 0;
+}
+
+bool path_holds(const char *folder, const char *name)
+{
+	auto_free char *path = path_join(folder, name);
+
+	return path_exists(path);
+}
+
+bool path_same(const char *a, const char *b)
+{
+	struct stat one, other;
+
+	return stat(a, &one) == 0 && stat(b, &other) == 0 && one.st_dev == other.st_dev &&
+	       one.st_ino == other.st_ino;
+}
+
+char *path_existing_ancestor(const char *path)
+{
+	char *ancestor = xstrdup(path);
+
+	while (!path_exists(ancestor) && strchr(ancestor, '/') && !text_is(ancestor, "/"))
+		text_replace(&ancestor, path_parent(ancestor));
+	return ancestor;
+}
+
+void path_glob(struct strv *found, const char *folder, const char *pattern)
+{
+	scoped(strbuf) escaped = {0};
+	glob_t matches;
+
+	for (const char *c = folder; *c; c++)
+		strbuf_printf(&escaped, strchr("*?[]{}\\", *c) ? "\\%c" : "%c", *c);
+
+	auto_free char *whole = path_join(strbuf_text(&escaped), pattern);
+
+	if (glob(whole, GLOB_BRACE, NULL, &matches) == 0)
+		strv_add_all(found, (const char *const *)matches.gl_pathv);
+	globfree(&matches);
+}
+
+void path_find_all(struct strv *found, const char *name, const char *search)
+{
+	scoped(strv) folders = {0};
+
+	strv_split(&folders, search, ":");
+	vec_each (folder, &folders) {
+		auto_free char *path = path_join(*folder, name);
+
+		if (path_is_program(path))
+			strv_add_unique(found, path);
+	}
+}
+
+char *path_find(const char *name)
+{
+	scoped(strv) found = {0};
+
+	path_find_all(&found, name, getenv("PATH"));
+	return found.len ? xstrdup(found.items[0]) : NULL;
+}

@@ -1,0 +1,35 @@
+/* Paths. Results that are `char *` are the caller's to free. */
+#pragma once
+
+#include "base/strv.h"
+
+char *path_join(const char *folder, const char *name);
+const char *path_name(const char *path);
+/* "." for a bare name. */
+char *path_parent(const char *path);
+/* Resolves ".", ".." and doubled slashes by text alone. A relative result may start with "..". */
+char *path_normalize(const char *path);
+char *path_absolute(const char *path);
+/* What follows `folder` in `path` ("" for the folder itself), or NULL. */
+const char *path_below(const char *path, const char *folder);
+/* The text of a link at `link` that leads to `target`; both are normalized and start at one folder. */
+char *path_relative(const char *link, const char *target);
+/* NULL unless `path` is a symbolic link. */
+char *path_link_target(const char *path);
+char *path_of_self(void);
+
+bool path_exists(const char *path);
+bool path_is_folder(const char *path);
+bool path_is_program(const char *path);
+/* Whether `folder`/`name` exists. */
+bool path_holds(const char *folder, const char *name);
+/* Whether both lead to one file. */
+bool path_same(const char *a, const char *b);
+/* `path` itself or its nearest ancestor that exists. */
+char *path_existing_ancestor(const char *path);
+/* Adds the paths that match a shell pattern below `folder`, whose own name stays text. Sorted. */
+void path_glob(struct strv *found, const char *folder, const char *pattern);
+/* Adds every program of that name in the folders of a PATH value, in order. */
+void path_find_all(struct strv *found, const char *name, const char *search);
+/* The first such program on this process's PATH, or NULL. */
+char *path_find(const char *name);

@@ -1,0 +1,32 @@
+/* Running other programs, always by argv and never through a shell. */
+#pragma once
+
+#include "base/error.h"
+#include "base/strbuf.h"
+#include "base/strv.h"
+
+#define ARGV(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+struct process {
+	/* Optional, set by the caller. */
+	const struct strv *env;
+	const char *folder;
+	int timeout_ms;
+	bool errors_apart; /* otherwise stderr goes to `output` too */
+
+	struct strbuf output, errors;
+	int status; /* as a shell gives it: 127 for no such program, 128 + N after signal N */
+	bool timed_out;
+};
+
+/* Runs a program to its end. What it does is a result: only Ctrl-C and a failed fork are errors. */
+must_check int process_run(struct process *process, const char *const *argv, struct error *err);
+/* The same for a function, in a child that may hang or crash. What it writes to `fd` is the output. */
+must_check int process_call(struct process *process, void (*function)(int fd, const void *argument),
+			    const void *argument, struct error *err);
+/* Like process_run, but a status other than 0 is an error that quotes the output. */
+must_check int process_check(struct process *process, const char *const *argv, struct error *err);
+void process_release(struct process *process);
+
+/* Becomes the program, looked for on the PATH of `env`. Returns only on failure. */
+must_check int process_become(char *const *argv, const struct strv *env, struct error *err);

@@ -1,0 +1,37 @@
+/* Questions about strings, and reading text as people save it. */
+#pragma once
+
+#include "base/strv.h"
+
+/* NULL equals only NULL. */
+bool text_is(const char *a, const char *b);
+/* What follows `prefix`, or NULL. */
+const char *text_after(const char *text, const char *prefix);
+const char *text_after_nocase(const char *text, const char *prefix);
+bool text_ends(const char *text, const char *suffix);
+/* Whether one of the shell patterns, separated by spaces, matches. '*' matches '/' too. */
+bool text_matches(const char *text, const char *patterns);
+/* Letters, digits and the characters of `others`; not empty. */
+bool text_is_word(const char *text, const char *others);
+bool text_has_control(const char *text);
+bool text_to_count(const char *text, int64_t *count);
+/* Frees `*owner` and puts `text` there. */
+void text_replace(char **owner, char *text);
+char *text_trim(char *text);
+/* The lines of a file without its BOM, CRs, outer spaces, blank lines and '#' comment lines. */
+void text_lines(struct strv *lines, const char *text);
+/* For messages: at most 80 bytes, with anything but printable ASCII as \xNN. */
+char *text_escape(const char *data, size_t len);
+/* The number that a C header defines `macro` as, or -1. */
+long text_macro(const char *header, const char *macro);
+/* The candidate that `word` is a likely typing error for, or NULL. */
+const char *text_nearest(const char *word, const struct strv *candidates);
+
+struct short_text {
+	char text[80];
+};
+
+/* "1.5 GiB"; use as text_size(n).text. */
+struct short_text text_size(int64_t bytes);
+/* The value of an environment variable; NULL if it is unset or empty. */
+const char *setting(const char *name);
