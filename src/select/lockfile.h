@@ -1,0 +1,22 @@
+/* .cuda-version.lock: for each platform, the exact archives that a pin stands for. */
+#pragma once
+
+#include "select/plan.h"
+#include "select/spec.h"
+
+#define LOCKFILE_SUFFIX ".lock"
+
+/* One plan a platform; all have the same versions. Empty: there is no lock. */
+struct lockfile {
+	VEC(struct plan);
+};
+
+must_check int lockfile_parse(const char *text, struct lockfile *lock, struct error *err);
+/* Reads the lock beside the pin at `pin_path`, if there is one. */
+must_check int lockfile_read(const char *pin_path, struct lockfile *lock, struct error *err);
+must_check int lockfile_write(const char *pin_path, struct lockfile *lock, struct error *err);
+bool lockfile_fits(const struct lockfile *lock, const struct spec *pin);
+const struct plan *lockfile_plan(const struct lockfile *lock, const char *platform);
+/* Whether a prefix with this plan holds all that the lock has for its platform. */
+bool lockfile_satisfied(const struct lockfile *lock, const struct plan *installed);
+void lockfile_release(struct lockfile *lock);

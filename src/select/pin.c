@@ -1,0 +1,84 @@
+#include "select/pin.h"
+#include "base/file.h"
+#include "base/path.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+	PIN_LIMIT = 4096
+};
+
+static bool starts_two_versions(const char *line)
+{
+	scoped(strv) words = {0};
+	struct spec spec;
+	struct error ignored;
+	size_t versions = 0;
+
+	strv_split(&words, line, " \t,;");
+	vec_each (word, &words)
+		versions += spec_parse(*word, &spec, &ignored) == 0 && spec.kind != SPEC_NAME;
+	return versions > 1;
+}
+
+int pin_parse(const char *data, size_t len, struct spec *spec, struct error *err)
+{
+	auto_free char *shown = text_escape(data, len);
+	auto_free char *text = xstrndup(data, len);
+	scoped(strv) lines = {0};
+
+	if (text_after(text, "\xff\xfe") || text_after(text, "\xfe\xff") || memchr(data, '\0', len))
+		return error_set(err, "it is UTF-16 or binary, not UTF-8 text: '%s'", shown);
+	text_lines(&lines, text);
+	if (!lines.len)
+		return error_set(err, "it holds no version");
+
+	char *line = lines.items[0];
+
+	line[strcspn(line, "#")] = '\0';
+	if (lines.len > 1 || starts_two_versions(line))
+		return error_set(err, "it holds more than one version: '%s'", shown);
+	return spec_parse(text_trim(line), spec, err);
+}
+
+int pin_read(const char *path, struct spec *spec, struct error *err)
+{
+	scoped(strbuf) text = {0};
+
+	if (file_read(path, PIN_LIMIT, &text, err) < 0)
+		return -1;
+	if (pin_parse(text.data, text.len, spec, err) == 0)
+		return 0;
+	err->kind = ERROR_FAILED;
+	error_wrap(err, "cannot use %s", path);
+	return error_hint(err, "the file must hold one line, such as 12.4 or 12.4-cudnn9");
+}
+
+int pin_write(const char *path, const struct spec *spec, struct error *err)
+{
+	auto_free char *line = xasprintf("%s\n", spec->text);
+
+	return file_replace(path, line, strlen(line), 0666, err);
+}
+
+char *pin_find(void)
+{
+	auto_free char *folder = getcwd(NULL, 0);
+	struct stat info;
+
+	if (!folder)
+		return NULL;
+
+	/* One buffer, cut shorter at each step: the prompt hook pays for this walk. */
+	size_t len = strlen(folder);
+	auto_free char *path = xasprintf("%s/" PIN_NAME, folder);
+
+	for (const char *end = len > 1 ? path + len : path; end; end = memrchr(path, '/', len)) {
+		len = (size_t)(end - path);
+		memcpy(path + len, "/" PIN_NAME, sizeof("/" PIN_NAME));
+		if (lstat(path, &info) == 0)
+			return take(path);
+	}
+	return NULL;
+}

@@ -1,0 +1,14 @@
+/* Files that hold one spec: .cuda-version and ROOT/version. Read generously, never trusted. */
+#pragma once
+
+#include "select/spec.h"
+
+#define PIN_NAME ".cuda-version"
+
+must_check int pin_parse(const char *data, size_t len, struct spec *spec, struct error *err);
+/* ERROR_MISSING if there is no such file. */
+must_check int pin_read(const char *path, struct spec *spec, struct error *err);
+/* One bare line, since Makefiles read it whole. */
+must_check int pin_write(const char *path, const struct spec *spec, struct error *err);
+/* The nearest .cuda-version upward from the working directory, or NULL. */
+char *pin_find(void);

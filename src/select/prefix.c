@@ -1,0 +1,174 @@
+#include "select/prefix.h"
+#include "base/folder.h"
+#include "base/path.h"
+
+int prefix_open(const char *root, const char *name, struct prefix *prefix, struct error *err)
+{
+	scoped(prefix) opened = {
+		.name = xstrdup(name), .root = xstrdup(root), .folder = roots_prefix_folder(root, name)};
+
+	if (receipt_read(opened.folder, &opened.receipt, err) < 0)
+		return -1;
+	opened.path = xstrdup(opened.receipt.adopted ?: opened.folder);
+	prefix_release(prefix);
+	*prefix = take(opened);
+	return 0;
+}
+
+int prefix_check_present(const struct prefix *prefix, struct error *err)
+{
+	const char *foreign = prefix->receipt.adopted ?: prefix->receipt.plan.base;
+
+	if (!foreign || path_is_folder(foreign))
+		return 0;
+	error_set(err, "the adopted toolkit of %s has vanished from %s", prefix->name, foreign);
+	return error_hint(err, "put it back, or forget it with 'cudaenv uninstall %s'", prefix->name);
+}
+
+char *prefix_library_folder(const char *path)
+{
+	return path_join(path, !path_holds(path, "lib64") && path_holds(path, "lib") ? "lib" : "lib64");
+}
+
+void prefix_release(struct prefix *prefix)
+{
+	receipt_release(&prefix->receipt);
+	free(prefix->name);
+	free(prefix->root);
+	free(prefix->folder);
+	free(prefix->path);
+	*prefix = (struct prefix){0};
+}
+
+static int list_names(const char *root, struct strv *names, struct error *err)
+{
+	auto_free char *versions = path_join(root, "versions");
+
+	if (folder_list(versions, names, err) < 0)
+		return -1;
+	/* Staging folders are hidden. */
+	for (size_t i = names->len; i--;)
+		if (names->items[i][0] == '.')
+			strv_remove_at(names, i);
+	return 0;
+}
+
+static int compare_releases(const void *one, const void *other)
+{
+	const struct prefix *a = one, *b = other;
+
+	return version_compare(a->receipt.plan.cuda, b->receipt.plan.cuda)
+		       ?: version_compare(a->receipt.plan.cudnn, b->receipt.plan.cudnn) ?: strcmp(a->name, b->name);
+}
+
+int prefixes_list(const char *root, struct prefixes *list, struct reporter *reporter, struct error *err)
+{
+	scoped(strv) names = {0};
+	size_t first = list->len;
+
+	if (list_names(root, &names, err) < 0)
+		return -1;
+	vec_each (name, &names) {
+		struct prefix prefix = {0};
+
+		if (prefix_open(root, *name, &prefix, err) == 0)
+			*vec_push(list) = prefix;
+		else if (err->kind != ERROR_MISSING && !reporter)
+			return error_hint(err, "'cudaenv uninstall %s' removes that prefix", *name);
+		else if (err->kind != ERROR_MISSING)
+			report(reporter, "warning: %s", err->message);
+	}
+	if (list->len > first)
+		qsort(list->items + first, list->len - first, sizeof(struct prefix), compare_releases);
+	return 0;
+}
+
+int prefixes_list_all(const struct roots *roots, struct prefixes *list, struct reporter *reporter,
+		      struct error *err)
+{
+	vec_each (root, &roots->all)
+		if (prefixes_list(*root, list, reporter, err) < 0 && *root == roots->own)
+			return -1;
+	return 0;
+}
+
+void prefixes_release(struct prefixes *list)
+{
+	vec_each (prefix, list)
+		prefix_release(prefix);
+	free(take(*list).items);
+}
+
+static bool is_better(const struct spec *spec, const struct receipt *a, const struct receipt *b)
+{
+	int order = version_compare(a->plan.cuda, b->plan.cuda);
+
+	if (!order && spec->wants_cudnn)
+		order = version_compare(a->plan.cudnn, b->plan.cudnn);
+	else if (!order)
+		order = !a->plan.cudnn.count - !b->plan.cudnn.count;
+	return order ? order > 0 : a->installed < b->installed;
+}
+
+/* A name that cudaenv chose tells the versions, which saves reading most receipts. */
+static bool name_rules_out(const char *name, const struct spec *spec)
+{
+	struct spec named;
+	struct error ignored;
+
+	return spec_parse(name, &named, &ignored) < 0 ||
+	       (named.kind == SPEC_VERSION && !spec_matches(spec, named.cuda, named.cudnn));
+}
+
+static int match_exact_name(const char *root, const struct spec *spec, const struct lockfile *lock,
+			    struct prefix *found, struct error *err)
+{
+	if (prefix_open(root, spec->text, found, err) < 0)
+		return err->kind == ERROR_MISSING ? 0 : -1;
+	if (lock && !lockfile_satisfied(lock, &found->receipt.plan))
+		prefix_release(found);
+	return 0;
+}
+
+int prefix_match_in(const char *root, const struct spec *spec, const struct lockfile *lock,
+		    struct prefix *found, struct error *err)
+{
+	scoped(strv) names = {0};
+
+	prefix_release(found);
+	if (spec->kind == SPEC_SYSTEM)
+		return 0;
+	if (match_exact_name(root, spec, lock, found, err) < 0)
+		return -1;
+	if (found->name || spec->kind == SPEC_NAME)
+		return 0;
+	if (list_names(root, &names, err) < 0)
+		return -1;
+	vec_each (name, &names) {
+		scoped(prefix) candidate = {0};
+		const struct plan *plan = &candidate.receipt.plan;
+
+		if (name_rules_out(*name, spec) || prefix_open(root, *name, &candidate, err) < 0 ||
+		    !spec_matches(spec, plan->cuda, plan->cudnn) || (lock && !lockfile_satisfied(lock, plan)))
+			continue;
+		if (!found->name || is_better(spec, &candidate.receipt, &found->receipt)) {
+			prefix_release(found);
+			*found = take(candidate);
+		}
+	}
+	return 0;
+}
+
+int prefix_match(const struct roots *roots, const struct spec *spec, const struct lockfile *lock,
+		 struct prefix *found, struct error *err)
+{
+	/* A shared root that this user may not read has nothing for them. */
+	vec_each (root, &roots->all) {
+		if (prefix_match_in(*root, spec, lock, found, err) < 0 &&
+		    (*root == roots->own || !err->errnum))
+			return -1;
+		if (found->name)
+			break;
+	}
+	return 0;
+}

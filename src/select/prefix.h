@@ -1,0 +1,41 @@
+/* Installed prefixes, and which of them a spec means. Only names and receipts are read. */
+#pragma once
+
+#include "base/report.h"
+#include "select/lockfile.h"
+#include "select/receipt.h"
+#include "select/roots.h"
+
+struct prefix {
+	char *name; /* NULL: no prefix */
+	char *root;
+	char *folder;           /* ROOT/versions/NAME */
+	char *path;             /* the toolkit: `folder`, or an adopted toolkit's own */
+	struct receipt receipt; /* without its files */
+};
+
+struct prefixes {
+	VEC(struct prefix);
+};
+
+must_check int prefix_open(const char *root, const char *name, struct prefix *prefix, struct error *err);
+/* Refuses a prefix whose adopted toolkit has vanished. */
+must_check int prefix_check_present(const struct prefix *prefix, struct error *err);
+/* The toolkit's folder of libraries. */
+char *prefix_library_folder(const char *path);
+void prefix_release(struct prefix *prefix);
+
+/* Adds a root's prefixes, oldest release first. Unreadable ones are reported, or an error without `reporter`.
+ */
+must_check int prefixes_list(const char *root, struct prefixes *list, struct reporter *reporter,
+			     struct error *err);
+must_check int prefixes_list_all(const struct roots *roots, struct prefixes *list, struct reporter *reporter,
+				 struct error *err);
+void prefixes_release(struct prefixes *list);
+
+/* The best match in one root, among those that satisfy `lock` if there is one. None leaves `found` empty. */
+must_check int prefix_match_in(const char *root, const struct spec *spec, const struct lockfile *lock,
+			       struct prefix *found, struct error *err);
+/* The first root with a match decides. */
+must_check int prefix_match(const struct roots *roots, const struct spec *spec, const struct lockfile *lock,
+			    struct prefix *found, struct error *err);

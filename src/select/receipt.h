@@ -1,0 +1,30 @@
+/*
+ * PREFIX/.cudaenv/receipt: the truth about a prefix, from which the inventory can be rebuilt.
+ * A prefix exists exactly while its receipt does. docs/formats.md has the lines.
+ */
+#pragma once
+
+#include "select/listing.h"
+
+#define RECEIPT_FOLDER ".cudaenv"
+#define RECEIPT_PATH RECEIPT_FOLDER "/receipt"
+
+struct receipt {
+	struct plan plan;
+	int64_t installed;        /* microseconds since 1970 */
+	char *adopted;            /* the toolkit's real path, if it is not ours */
+	char *host_compiler;      /* wired into nvcc.profile; NULL when nvcc's default serves */
+	bool host_compiler_named; /* by the user, so that it is not chosen again */
+	bool no_fixups;
+	struct strv fixups;
+	struct listing files; /* sorted; read only on request */
+};
+
+/* Reads all but the files, which come last. ERROR_MISSING if `folder` has no receipt. */
+must_check int receipt_read(const char *folder, struct receipt *receipt, struct error *err);
+must_check int receipt_read_whole(const char *folder, struct receipt *receipt, struct error *err);
+void receipt_format(struct strbuf *out, const struct receipt *receipt);
+must_check int receipt_write(const char *folder, const struct receipt *receipt, struct error *err);
+/* Sets `installed` to now. */
+void receipt_stamp(struct receipt *receipt);
+void receipt_release(struct receipt *receipt);

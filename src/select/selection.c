@@ -1,0 +1,135 @@
+#include "select/selection.h"
+#include "select/pin.h"
+
+int selection_read_pin(struct selection *selection, struct error *err)
+{
+	text_replace(&selection->file, pin_find());
+	if (!selection->file) {
+		error_of(err, ERROR_MISSING, "there is no " PIN_NAME " here or above");
+		return error_hint(err, "write one with 'cudaenv local VERSION'");
+	}
+	selection->origin = ORIGIN_PIN;
+	if (pin_read(selection->file, &selection->spec, err) == 0)
+		return 0;
+	err->kind = ERROR_FAILED;
+	return -1;
+}
+
+int selection_choose_pin(struct selection *selection, struct error *err)
+{
+	if (selection_read_pin(selection, err) < 0 ||
+	    lockfile_read(selection->file, &selection->lock, err) < 0)
+		return -1;
+	if (!selection->lock.len || lockfile_fits(&selection->lock, &selection->spec))
+		return 0;
+
+	const struct plan *locked = &selection->lock.items[0];
+
+	error_set(err, "%s" LOCKFILE_SUFFIX " is for %s, but the pin asks for %s", selection->file,
+		  spec_of(locked->cuda, locked->cudnn).text, selection->spec.text);
+	return error_hint(err, "run 'cudaenv lock'");
+}
+
+int selection_choose(const struct roots *roots, const char *argument, struct selection *selection,
+		     struct error *err)
+{
+	const char *variable = setting("CUDAENV_VERSION");
+
+	if (argument) {
+		selection->origin = ORIGIN_ARGUMENT;
+		return spec_parse(argument, &selection->spec, err);
+	}
+	if (variable) {
+		selection->origin = ORIGIN_VARIABLE;
+		if (spec_parse(variable, &selection->spec, err) == 0)
+			return 0;
+		err->kind = ERROR_FAILED;
+		return error_wrap(err, "cannot use CUDAENV_VERSION");
+	}
+	if (selection_choose_pin(selection, err) == 0)
+		return 0;
+	if (selection->file)
+		return -1;
+	selection->file = roots_find_global(roots);
+	selection->origin = selection->file ? ORIGIN_GLOBAL : ORIGIN_DEFAULT;
+	return selection->file ? pin_read(selection->file, &selection->spec, err)
+			       : spec_parse("system", &selection->spec, err);
+}
+
+int selection_find_prefix(const struct roots *roots, struct selection *selection, struct error *err)
+{
+	const struct lockfile *lock = selection->lock.len ? &selection->lock : NULL;
+	struct spec spec = lock ? spec_of(lock->items[0].cuda, lock->items[0].cudnn) : selection->spec;
+
+	if (spec.kind == SPEC_SYSTEM)
+		return 0;
+	if (prefix_match(roots, &spec, lock, &selection->prefix, err) < 0)
+		return -1;
+	if (selection->prefix.name)
+		return prefix_check_present(&selection->prefix, err);
+	if (selection->origin == ORIGIN_ARGUMENT)
+		error_of(err, ERROR_MISSING, "%s is not installed", spec.text);
+	else
+		error_of(err, ERROR_MISSING, "%s is not installed%s (set by %s)", spec.text,
+			 lock ? " as locked" : "", selection_origin(selection));
+	if (spec.kind == SPEC_NAME)
+		return error_hint(err, "'cudaenv list' shows the names that are");
+	return error_hint(err, "run 'cudaenv install %s'", lock ? "--locked" : spec.text);
+}
+
+int selection_resolve(const struct roots *roots, const char *argument, struct selection *selection,
+		      struct error *err)
+{
+	return selection_choose(roots, argument, selection, err) < 0
+		       ? -1
+		       : selection_find_prefix(roots, selection, err);
+}
+
+int selection_need_prefix(const struct roots *roots, const char *argument, struct selection *selection,
+			  struct error *err)
+{
+	if (selection_resolve(roots, argument, selection, err) < 0)
+		return -1;
+	if (selection->prefix.name)
+		return 0;
+	error_set(err, "no toolkit of cudaenv's is selected: the version is 'system'");
+	return error_hint(err, "name one from 'cudaenv list'; 'cudaenv adopt' adds the system's own");
+}
+
+const char *selection_name(const struct selection *selection)
+{
+	return selection->prefix.name ?: "system";
+}
+
+const char *selection_origin(const struct selection *selection)
+{
+	switch (selection->origin) {
+	case ORIGIN_ARGUMENT:
+		return "argument";
+	case ORIGIN_VARIABLE:
+		return "CUDAENV_VERSION";
+	default:
+		return selection->file ?: "default";
+	}
+}
+
+char *selection_override_note(const struct roots *roots, const struct selection *selection)
+{
+	scoped(selection) pinned = {0};
+	struct error ignored;
+
+	if (selection->origin != ORIGIN_VARIABLE || selection_choose_pin(&pinned, &ignored) < 0)
+		return NULL;
+	if (selection_find_prefix(roots, &pinned, &ignored) == 0 &&
+	    text_is(pinned.prefix.name, selection->prefix.name))
+		return NULL;
+	return xasprintf("'cudaenv use %s' overrides the %s of %s; 'cudaenv use --unset' ends that",
+			 selection->spec.text, pinned.spec.text, pinned.file);
+}
+
+void selection_release(struct selection *selection)
+{
+	free(take(selection->file));
+	lockfile_release(&selection->lock);
+	prefix_release(&selection->prefix);
+}

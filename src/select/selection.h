@@ -1,0 +1,42 @@
+/* The selected version: the argument, CUDAENV_VERSION, the nearest pin, the global choice, or system. */
+#pragma once
+
+#include "select/prefix.h"
+
+enum origin {
+	ORIGIN_ARGUMENT,
+	ORIGIN_VARIABLE,
+	ORIGIN_PIN,
+	ORIGIN_GLOBAL,
+	ORIGIN_DEFAULT,
+};
+
+struct selection {
+	struct spec spec;
+	enum origin origin;
+	char *file;           /* of the pin or the global choice */
+	struct lockfile lock; /* beside the pin */
+	struct prefix prefix; /* empty for system */
+};
+
+/* Finds what is asked for, whether or not it is installed. `argument` may be NULL. */
+must_check int selection_choose(const struct roots *roots, const char *argument, struct selection *selection,
+				struct error *err);
+/* The same by the nearest pin alone, with its lock; and without its lock. */
+must_check int selection_choose_pin(struct selection *selection, struct error *err);
+must_check int selection_read_pin(struct selection *selection, struct error *err);
+/* A version that is not installed is ERROR_MISSING; it never falls through to another. */
+must_check int selection_find_prefix(const struct roots *roots, struct selection *selection,
+				     struct error *err);
+/* Chooses, and finds the prefix. */
+must_check int selection_resolve(const struct roots *roots, const char *argument, struct selection *selection,
+				 struct error *err);
+/* The same for commands that need a toolkit of ours: system is an error. */
+must_check int selection_need_prefix(const struct roots *roots, const char *argument,
+				     struct selection *selection, struct error *err);
+const char *selection_name(const struct selection *selection);
+/* "argument", "CUDAENV_VERSION", a file's path, or "default". */
+const char *selection_origin(const struct selection *selection);
+/* A sentence if CUDAENV_VERSION hides a pin that means something else here, or NULL. */
+char *selection_override_note(const struct roots *roots, const struct selection *selection);
+void selection_release(struct selection *selection);

@@ -1,0 +1,72 @@
+#include "select/shell.h"
+#include "base/environ.h"
+#include "base/path.h"
+#include "select/activation.h"
+
+int shell_parse(const char *name, enum shell *shell, struct error *err)
+{
+	static const char *const names[] = {[SHELL_SH] = "sh dash ksh ash posix",
+					    [SHELL_BASH] = "bash",
+					    [SHELL_ZSH] = "zsh",
+					    [SHELL_FISH] = "fish",
+					    [SHELL_TCSH] = "tcsh csh"};
+
+	for (size_t i = 0; i < COUNT(names); i++)
+		if (text_matches(path_name(name), names[i])) {
+			*shell = (enum shell)i;
+			return 0;
+		}
+	error_of(err, ERROR_USAGE, "unknown shell '%s'", name);
+	return error_hint(err, "the shells are bash, zsh, fish, sh and tcsh");
+}
+
+void shell_quote(struct strbuf *out, enum shell shell, const char *text)
+{
+	strbuf_puts(out, "'");
+	for (const char *c = text; *c; c++)
+		if (shell == SHELL_FISH && strchr("'\\", *c))
+			strbuf_printf(out, "\\%c", *c);
+		else if (*c == '\'' || (shell == SHELL_TCSH && strchr("!\\", *c)))
+			strbuf_printf(out, "'\\%c'", *c);
+		else
+			strbuf_add(out, c, 1);
+	strbuf_puts(out, "'");
+}
+
+char *shell_word(const char *text)
+{
+	struct strbuf word = {0};
+
+	if (text_is_word(text, "/._+-:=,@"))
+		return xstrdup(text);
+	shell_quote(&word, SHELL_SH, text);
+	return strbuf_detach(&word);
+}
+
+void shell_export(struct strbuf *out, enum shell shell, const char *name, const char *value)
+{
+	if (!value) {
+		strbuf_printf(out, "%s %s;\n",
+			      shell == SHELL_FISH   ? "set -e -g"
+			      : shell == SHELL_TCSH ? "unsetenv"
+						    : "unset",
+			      name);
+		return;
+	}
+	if (shell == SHELL_FISH)
+		strbuf_printf(out, "set -gx %s ", name);
+	else if (shell == SHELL_TCSH)
+		strbuf_printf(out, "setenv %s ", name);
+	else
+		strbuf_printf(out, "export %s=", name);
+	shell_quote(out, shell, value);
+	strbuf_puts(out, ";\n");
+}
+
+void shell_export_changes(struct strbuf *out, enum shell shell, const struct strv *from,
+			  const struct strv *to)
+{
+	for (const char *const *name = activation_variables; *name; name++)
+		if (!text_is(environ_get(from, *name), environ_get(to, *name)))
+			shell_export(out, shell, *name, environ_get(to, *name));
+}
