@@ -1,0 +1,165 @@
+#include "host/compat.h"
+
+void compat_init(struct compat *compat)
+{
+	table_load(&compat->toolkits, "toolkits.tsv");
+	table_load(&compat->gpus, "gpus.tsv");
+	table_load(&compat->cudnn, "cudnn.tsv");
+}
+
+void compat_release(struct compat *compat)
+{
+	table_release(&compat->toolkits);
+	table_release(&compat->gpus);
+	table_release(&compat->cudnn);
+}
+
+static const char *minor_cell(const struct table *table, struct version key, const char *column)
+{
+	return table_cell(table, table_find(table, version_text(version_cut(key, 2)).text), column);
+}
+
+const char *compat_toolkit_cell(const struct compat *compat, struct version cuda, const char *column)
+{
+	return minor_cell(&compat->toolkits, cuda, column);
+}
+
+const char *compat_gpu_cell(const struct compat *compat, struct version cc, const char *column)
+{
+	return minor_cell(&compat->gpus, cc, column);
+}
+
+enum driver_fit compat_driver_fit(const struct driver *driver, struct version cuda)
+{
+	if (version_compare_shared(driver->cuda, cuda) >= 0)
+		return DRIVER_FITS;
+	return cuda.part[0] >= 11 && driver->cuda.part[0] == cuda.part[0] ? DRIVER_SAME_MAJOR
+									  : DRIVER_TOO_OLD;
+}
+
+struct version compat_best_architecture(const struct compat *compat, struct version cc, struct version cuda)
+{
+	struct version best = {0};
+
+	vec_each (row, &compat->gpus) {
+		struct version candidate = version_of(row->items[0]);
+
+		if (version_compare(candidate, cc) <= 0 &&
+		    version_compare_shared(cuda, version_of(table_cell(&compat->gpus, row, "first"))) >= 0 &&
+		    version_compare_shared(cuda, version_of(table_cell(&compat->gpus, row, "last"))) <= 0)
+			best = candidate;
+	}
+	return best;
+}
+
+enum gpu_fit compat_gpu_fit(const struct compat *compat, struct version cc, struct version cuda)
+{
+	struct version best = compat_best_architecture(compat, cc, cuda);
+	bool both_unknown =
+		!*compat_gpu_cell(compat, cc, "cc") && !*compat_toolkit_cell(compat, cuda, "cuda");
+
+	if (!best.count)
+		return GPU_TOO_OLD;
+	if (version_compare(best, cc) == 0 || both_unknown)
+		return GPU_FITS;
+	return best.part[0] == cc.part[0] ? GPU_SAME_MAJOR : GPU_ONLY_PTX;
+}
+
+bool compat_build_serves(struct version built, struct version cuda, struct version library)
+{
+	/* Before CUDA 11, and for cuDNN 8.0, each CUDA minor had a build of its own. */
+	bool by_minor = cuda.part[0] < 11 || version_matches(library, version_of("8.0"));
+
+	/* Manifests say "cuda10" for builds that serve 10.2 alone. */
+	if (built.count == 1 && built.part[0] == 10)
+		built = version_of("10.2");
+	return version_compare_shared(version_cut(built, by_minor ? 2 : 1), cuda) == 0;
+}
+
+bool compat_cudnn_exists(const struct compat *compat, struct version cudnn, struct version cuda)
+{
+	scoped(strv) builds = {0};
+
+	strv_split(&builds, minor_cell(&compat->cudnn, cudnn, "cuda"), ",");
+	vec_each (build, &builds)
+		if (version_matches(cuda, version_of(*build)))
+			return true;
+	return false;
+}
+
+char *compat_driver_problem(const struct compat *compat, const struct driver *driver, struct version cuda)
+{
+	const char *least = compat_toolkit_cell(compat, cuda, "driver_min");
+
+	if (compat_driver_fit(driver, cuda) != DRIVER_TOO_OLD)
+		return NULL;
+	return xasprintf("the driver%s%s serves CUDA up to %s; CUDA %s needs %s%s%s",
+			 *driver->release ? " " : "", driver->release, version_text(driver->cuda).text,
+			 version_text(cuda).text, *least ? "driver " : "a newer one", least,
+			 *least ? " or later" : "");
+}
+
+char *compat_toolkit_range(const struct compat *compat, struct version cc)
+{
+	const char *first = compat_gpu_cell(compat, cc, "first"), *last = compat_gpu_cell(compat, cc, "last");
+
+	if (!*first)
+		return xstrdup("a CUDA that cudaenv's tables do not know");
+	return *last ? xasprintf("CUDA %s to %s", first, last) : xasprintf("CUDA %s or later", first);
+}
+
+char *compat_gpu_problem(const struct compat *compat, const struct gpu *gpu, struct version cuda)
+{
+	enum gpu_fit fit = compat_gpu_fit(compat, gpu->cc, cuda);
+	auto_free char *range = compat_toolkit_range(compat, gpu->cc);
+
+	if (fit >= GPU_SAME_MAJOR)
+		return NULL;
+	return xasprintf("the %s (compute capability %s) needs %s; CUDA %s %s", gpu->name,
+			 version_text(gpu->cc).text, range, version_text(cuda).text,
+			 fit == GPU_TOO_OLD ? "cannot compile for it" : "reaches it only through PTX");
+}
+
+char *compat_cudnn_problem(const struct compat *compat, const struct driver *driver, struct version cudnn,
+			   struct version cuda)
+{
+	const struct table *table = &compat->cudnn;
+	/* Floors only ever rise, so a cuDNN newer than the table has at least those of its last row. */
+	struct version newest = version_of(table->items[table->len - 1].items[0]);
+	struct version known = version_compare_shared(cudnn, newest) > 0 ? newest : cudnn;
+	const char *least_cc = minor_cell(table, known, "cc_min");
+	const char *least_driver = cuda.part[0] == 13 ? minor_cell(table, known, "driver_min_cuda13") : "";
+
+	for (size_t i = 0; i < driver->gpu_count; i++)
+		if (version_compare_shared(driver->gpus[i].cc, version_of(least_cc)) < 0)
+			return xasprintf("cuDNN %s needs compute capability %s, and the %s has %s",
+					 version_text(cudnn).text, least_cc, driver->gpus[i].name,
+					 version_text(driver->gpus[i].cc).text);
+	if (version_compare_shared(version_of(driver->release), version_of(least_driver)) < 0)
+		return xasprintf("cuDNN %s for CUDA 13 needs driver %s, and this is %s",
+				 version_text(cudnn).text, least_driver, driver->release);
+	return NULL;
+}
+
+static char *error_cell(int code, const char *column)
+{
+	scoped(table) errors = {0};
+	auto_free char *key = xasprintf("cuda-error-%d", code);
+
+	table_load(&errors, "errors.tsv");
+	return xstrdup(table_cell(&errors, table_find(&errors, key), column));
+}
+
+char *compat_error_cause(int code)
+{
+	auto_free char *cause = error_cell(code, "cause");
+
+	return xasprintf("CUDA error %d%s%s", code, *cause ? ": " : "", cause);
+}
+
+char *compat_error_remedy(int code)
+{
+	auto_free char *remedy = error_cell(code, "remedy");
+
+	return xstrdup(*remedy ? remedy : "nvidia-smi");
+}

@@ -1,0 +1,160 @@
+#include "host/driver.h"
+#include "base/path.h"
+#include "base/process.h"
+#include "host/compat.h"
+#include "host/system.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+enum {
+	ATTRIBUTE_CC_MAJOR = 75,
+	ATTRIBUTE_CC_MINOR = 76
+};
+
+#define CALL(library, name, parameters, ...)                                                                 \
+	({                                                                                                   \
+		int(*function_) parameters = dlsym(library, name);                                           \
+		function_ ? function_(__VA_ARGS__) : -1;                                                     \
+	})
+
+static void ask_version(void *cuda, struct driver *driver)
+{
+	Dl_info where;
+	int number = 0;
+
+	if (dladdr(dlsym(cuda, "cuDriverGetVersion"), &where)) {
+		auto_free char *real = realpath(where.dli_fname, NULL);
+
+		snprintf(driver->library, sizeof(driver->library), "%s", real ?: where.dli_fname);
+	}
+	if (CALL(cuda, "cuDriverGetVersion", (int *), &number) == CUDA_ERROR_STUB)
+		driver->init_error = CUDA_ERROR_STUB;
+	driver->cuda = version_from_cuda(number);
+}
+
+static void ask_nvml(struct driver *driver)
+{
+	void *nvml = dlopen("libnvidia-ml.so.1", RTLD_LAZY), *device;
+	unsigned count = 0;
+
+	if (!nvml || (driver->nvml_error = CALL(nvml, "nvmlInit_v2", (void))))
+		return;
+	CALL(nvml, "nvmlSystemGetDriverVersion", (char *, unsigned), driver->release,
+	     sizeof(driver->release));
+	CALL(nvml, "nvmlDeviceGetCount_v2", (unsigned *), &count);
+	for (unsigned i = 0; i < count && i < COUNT(driver->gpus); i++) {
+		struct gpu gpu = {.cc.count = 2};
+
+		if (CALL(nvml, "nvmlDeviceGetHandleByIndex_v2", (unsigned, void **), i, &device) ||
+		    CALL(nvml, "nvmlDeviceGetCudaComputeCapability", (void *, int *, int *), device,
+			 &gpu.cc.part[0], &gpu.cc.part[1]))
+			continue;
+		CALL(nvml, "nvmlDeviceGetName", (void *, char *, unsigned), device, gpu.name,
+		     sizeof(gpu.name));
+		driver->gpus[driver->gpu_count++] = gpu;
+	}
+}
+
+static void ask_devices(void *cuda, struct driver *driver)
+{
+	int count = 0, device = 0;
+
+	driver->init_error = CALL(cuda, "cuInit", (unsigned), 0);
+	driver->initialised = true;
+	if (driver->init_error)
+		return;
+	CALL(cuda, "cuDeviceGetCount", (int *), &count);
+	driver->gpu_count = 0;
+	for (int i = 0; i < count && i < (int)COUNT(driver->gpus); i++) {
+		struct gpu gpu = {.cc.count = 2};
+
+		CALL(cuda, "cuDeviceGet", (int *, int), &device, i);
+		CALL(cuda, "cuDeviceGetName", (char *, int, int), gpu.name, sizeof(gpu.name), device);
+		CALL(cuda, "cuDeviceGetAttribute", (int *, int, int), &gpu.cc.part[0], ATTRIBUTE_CC_MAJOR,
+		     device);
+		CALL(cuda, "cuDeviceGetAttribute", (int *, int, int), &gpu.cc.part[1], ATTRIBUTE_CC_MINOR,
+		     device);
+		driver->gpus[driver->gpu_count++] = gpu;
+	}
+	if (!driver->gpu_count)
+		driver->init_error = CUDA_ERROR_NO_DEVICE;
+}
+
+static void tell(int fd, const struct driver *driver)
+{
+	if (write(fd, driver, sizeof(*driver)) < 0)
+		_exit(1);
+}
+
+/* Tells all it knows after each step, so that a hang loses only the last. */
+static void ask(int output, const void *initialise)
+{
+	struct driver driver = {.hung = true};
+	int fd = dup(output);
+
+	/* Whatever the driver prints must not mix with the answer. */
+	dup2(STDERR_FILENO, output);
+
+	void *cuda = dlopen("libcuda.so.1", RTLD_LAZY);
+
+	if (cuda)
+		ask_version(cuda, &driver);
+	tell(fd, &driver);
+	ask_nvml(&driver);
+	tell(fd, &driver);
+	if (cuda && !driver.init_error && (*(const bool *)initialise || !driver.gpu_count))
+		ask_devices(cuda, &driver);
+	driver.hung = false;
+	tell(fd, &driver);
+}
+
+int driver_probe(struct driver *driver, bool initialise, int timeout_ms, struct error *err)
+{
+	scoped(process) child = {.timeout_ms = timeout_ms, .errors_apart = true};
+
+	*driver = (struct driver){.hung = true};
+	if (process_call(&child, ask, &initialise, err) < 0)
+		return -1;
+
+	size_t answers = child.output.len / sizeof(*driver);
+	const char *suffix;
+
+	if (answers)
+		memcpy(driver, child.output.data + (answers - 1) * sizeof(*driver), sizeof(*driver));
+	/* Without NVML the library's file name tells the release, except for the libcuda.so.1.1 of WSL2. */
+	suffix = text_after(path_name(driver->library), "libcuda.so.");
+	if (!*driver->release && version_of(suffix).part[0] > 100)
+		snprintf(driver->release, sizeof(driver->release), "%s",
+			 version_of(suffix).count ? suffix : "");
+	return 0;
+}
+
+bool driver_is_usable(const struct driver *driver)
+{
+	return *driver->library && !driver->init_error && !driver->hung && driver->gpu_count;
+}
+
+bool driver_is_absent(const struct driver *driver)
+{
+	return !driver->hung && (!*driver->library || driver->init_error == CUDA_ERROR_NO_DEVICE);
+}
+
+char *driver_trouble(const struct driver *driver)
+{
+	const char *visible = getenv("CUDA_VISIBLE_DEVICES");
+
+	if (driver->hung)
+		return xstrdup("the driver does not answer");
+	if (!*driver->library)
+		return xstrdup("no NVIDIA driver here (libcuda.so.1 does not load)");
+	if (driver->init_error == CUDA_ERROR_NO_DEVICE && visible)
+		return xasprintf("no GPU is visible with CUDA_VISIBLE_DEVICES='%s'", visible);
+	if (driver->init_error == CUDA_ERROR_NO_DEVICE)
+		return xstrdup("the driver finds no GPU");
+
+	auto_free char *cause = compat_error_cause(driver->init_error);
+
+	return xasprintf("%s; the libcuda is %s", cause, driver->library);
+}

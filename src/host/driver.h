@@ -1,0 +1,41 @@
+/* The NVIDIA driver and its GPUs, asked through dlopen in a child process, which may hang or crash. */
+#pragma once
+
+#include "base/error.h"
+#include "base/version.h"
+
+enum {
+	CUDA_ERROR_STUB = 34,
+	CUDA_ERROR_OLD_DRIVER = 35,
+	CUDA_ERROR_NO_DEVICE = 100,
+	CUDA_ERROR_NO_IMAGE = 209,
+	CUDA_ERROR_NEW_PTX = 222,
+	DRIVER_PATIENCE_MS = 60000,
+};
+
+struct gpu {
+	char name[96];
+	struct version cc;
+};
+
+/* Plain data, since it crosses a pipe. */
+struct driver {
+	char library[1024];  /* the real path of the libcuda.so.1 that loads; "" if none does */
+	char release[80];    /* "580.95.05"; "" if it is not known */
+	struct version cuda; /* the highest CUDA that it serves in full */
+	int nvml_error;
+	int init_error;   /* of cuInit, or 34 for a stub */
+	bool initialised; /* cuInit has answered; if it succeeded, `gpus` are those that programs see */
+	bool hung;        /* the time ran out, or the child died */
+	size_t gpu_count;
+	struct gpu gpus[32];
+};
+
+/* cuInit takes long, so without `initialise` it is called only if NVML names no GPU. */
+must_check int driver_probe(struct driver *driver, bool initialise, int timeout_ms, struct error *err);
+/* Whether a CUDA program would find a GPU. */
+bool driver_is_usable(const struct driver *driver);
+/* Whether there is simply no GPU for this process, which is not a fault. */
+bool driver_is_absent(const struct driver *driver);
+/* Why programs find no GPU. */
+char *driver_trouble(const struct driver *driver);

@@ -1,0 +1,17 @@
+/* What the dynamic loader reads of a 64-bit little-endian ELF file. The file is untrusted and never run. */
+#pragma once
+
+#include "base/error.h"
+#include "base/strv.h"
+
+struct elf {
+	int machine;
+	char *soname, *rpath, *runpath; /* each may be NULL */
+	struct strv needed;
+};
+
+must_check int elf_parse(const unsigned char *data, size_t size, struct elf *elf, struct error *err);
+must_check int elf_read(const char *path, struct elf *elf, struct error *err);
+/* What follows the first `marker` in a file's bytes that a digit follows, or NULL. */
+char *elf_find_number(const char *path, const char *marker);
+void elf_release(struct elf *elf);

@@ -1,0 +1,23 @@
+/* Which files the dynamic loader will pick for a program, worked out as ld.so(8) describes, without running
+ * it. */
+#pragma once
+
+#include "host/elf.h"
+
+struct loaded {
+	char *name;       /* as it was asked for */
+	char *path;       /* NULL if it is not found */
+	const char *rule; /* "RPATH", "LD_LIBRARY_PATH", "RUNPATH", "ld.so.cache", "default path" or "path" */
+	size_t parent;    /* the index of what needs it */
+	struct elf elf;
+};
+
+/* The program itself, then its libraries in the order of loading. */
+struct load_order {
+	VEC(struct loaded);
+};
+
+must_check int loader_trace(const char *program, struct load_order *order, struct error *err);
+void load_order_release(struct load_order *order);
+/* ldconfig, which is often not on an ordinary user's PATH. */
+char *loader_ldconfig(void);

@@ -1,0 +1,21 @@
+/* Facts about the operating system, read from its files. Tests move those files with CUDAENV_SYSROOT. */
+#pragma once
+
+#include "base/version.h"
+
+char *system_path(const char *path);
+bool system_has(const char *path);
+/* The text of a system file, or NULL. */
+char *system_text(const char *path);
+
+bool system_is_jetson(void);
+bool system_is_wsl(void);
+bool system_is_container(void);
+/* The loaded NVIDIA kernel module's version as it spells it, or NULL. */
+char *system_kernel_module(void);
+/* The command that installs this major of g++ on this distribution, or NULL if it has no such package. */
+char *system_gcc_install_command(int newest_major);
+/* The cores that affinity and cgroup quotas leave this process. */
+int system_usable_cores(void);
+/* Adds the folders that /etc/ld.so.conf and its includes name. */
+void system_loader_folders(struct strv *folders);
