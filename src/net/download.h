@@ -1,0 +1,34 @@
+/*
+ * Large files, several at once, resumed and retried. libcurl's success proves little, so a file is
+ * done only when its size and SHA-256 are right. An unfinished file stays for the next run.
+ */
+#pragma once
+
+#include "net/digest.h"
+
+enum download_state {
+	DOWNLOAD_QUEUED,
+	DOWNLOAD_RUNNING,
+	DOWNLOAD_DONE,
+};
+
+struct download {
+	const char *url, *path, *sha256; /* borrowed */
+	int64_t size;                    /* -1 if it is not known */
+	enum download_state state;
+	int64_t received;
+	int64_t announced; /* the size, or else what the server says; -1 until then */
+};
+
+struct downloader;
+
+struct downloader *downloader_new(void);
+/* They start in the order in which they are added. */
+void downloader_add(struct downloader *downloader, struct download *download);
+/* Works for a moment, at most a twentieth of a second when nothing comes. */
+must_check int downloader_step(struct downloader *downloader, struct error *err);
+void downloader_free(struct downloader *downloader);
+
+/* The error for a file that is not the one that was promised; says what it is instead. */
+int download_mismatch(int fd, const char *shown, int64_t size, const char *expected, const char *found,
+		      struct error *err);

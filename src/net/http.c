@@ -1,0 +1,99 @@
+#include "net/http.h"
+#include "base/interrupt.h"
+#include "base/text.h"
+#include "net/easy.h"
+
+#include <unistd.h>
+
+bool url_is_remote(const char *address)
+{
+	return text_after_nocase(address, "http://") || text_after_nocase(address, "https://");
+}
+
+char *url_redact(const char *address)
+{
+	const char *slashes = strstr(address, "://");
+	/* The last '@' anywhere, so that a password with an unescaped '/' is hidden too. */
+	const char *at = slashes ? strrchr(slashes, '@') : NULL;
+	const char *path = slashes ? strchr(slashes + 3, '/') : NULL;
+
+	if (!at || (path && at > path && !memchr(slashes + 3, ':', (size_t)(path - slashes - 3)) &&
+		    !memchr(slashes, '@', (size_t)(path - slashes))))
+		return xstrdup(address);
+	return xasprintf("%.*s%s", (int)(slashes + 3 - address), address, at + 1);
+}
+
+struct document {
+	struct strbuf *body;
+	int64_t limit;
+};
+
+static size_t receive(char *data, size_t size, size_t count, void *context)
+{
+	struct document *document = context;
+
+	if ((int64_t)(document->body->len + size * count) > document->limit)
+		return 0;
+	strbuf_add(document->body, data, size * count);
+	return size * count;
+}
+
+/* Through a multi handle, whose wait is short enough for Ctrl-C. */
+static CURLcode perform(CURLM *multi, CURL *easy)
+{
+	CURLcode code = CURLE_ABORTED_BY_CALLBACK;
+	int running = 1, left;
+
+	curl_multi_add_handle(multi, easy);
+	while (!interrupt_signal() && curl_multi_perform(multi, &running) == CURLM_OK && running)
+		curl_multi_wait(multi, NULL, 0, 50, NULL);
+
+	const CURLMsg *message = curl_multi_info_read(multi, &left);
+
+	if (message)
+		code = message->data.result;
+	curl_multi_remove_handle(multi, easy);
+	return code;
+}
+
+int http_get(struct http *http, const char *url, int64_t limit, struct strbuf *body, struct error *err)
+{
+	auto_free char *shown = url_redact(url);
+	CURL *easy = curl_easy_init();
+	int64_t wait = 0;
+
+	if (!http->handle)
+		http->handle = curl_multi_init();
+	easy_prepare(easy, url);
+	curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, receive);
+
+	struct document document = {body, limit};
+
+	curl_easy_setopt(easy, CURLOPT_WRITEDATA, &document);
+	for (int attempt = 1;; attempt++) {
+		strbuf_release(body);
+		strbuf_puts(body, "");
+
+		CURLcode code = perform(http->handle, easy);
+
+		if (code == CURLE_OK)
+			wait = 0;
+		else if (code == CURLE_WRITE_ERROR)
+			wait = error_set(err, "%s is larger than the limit of %s", shown,
+					 text_size(limit).text);
+		else
+			wait = easy_failure(easy, code, url, attempt, err);
+		if (wait <= 0)
+			break;
+		for (int64_t until = clock_ms() + wait; clock_ms() < until && !interrupt_signal();)
+			usleep(20 * 1000);
+	}
+	curl_easy_cleanup(easy);
+	return interrupt_check(err) < 0 ? -1 : (int)wait;
+}
+
+void http_release(struct http *http)
+{
+	if (http->handle)
+		curl_multi_cleanup(take(http->handle));
+}
