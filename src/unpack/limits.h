@@ -1,0 +1,12 @@
+/* What an archive may ask of us. Each limit is several times what NVIDIA's largest files need. */
+#pragma once
+
+#include "base/memory.h"
+
+#define LIMIT_ENTRIES 200000
+#define LIMIT_UNPACKED_BYTES (MIB * 1024 * 32)
+#define LIMIT_PATH_BYTES 1024
+#define LIMIT_DECODER_MEMORY (MIB * 128)
+#define LIMIT_XZ_BLOCKS 200000
+/* Archives inside archives: a .deb's data inside a local repository's is the deepest that NVIDIA makes. */
+#define LIMIT_NESTING 1

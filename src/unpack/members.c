@@ -1,0 +1,159 @@
+#include "unpack/members.h"
+#include "base/path.h"
+#include "unpack/limits.h"
+#include "unpack/naming.h"
+
+enum {
+	TAR_RECORD = 512
+};
+
+void place_release(struct place *place)
+{
+	free(take(place->component));
+	free(take(place->path));
+}
+
+static int refuse(const char *name, const char *why, struct error *err)
+{
+	auto_free char *shown = text_escape(name, strlen(name));
+
+	return error_set(err, "its member '%s' %s", shown, why);
+}
+
+static int check_name(const char *name, char **normal, struct error *err)
+{
+	scoped(strv) parts = {0};
+
+	if (strlen(name) > LIMIT_PATH_BYTES)
+		return refuse(name, "has a name longer than the limit", err);
+	strv_split(&parts, name, "/");
+	if (*name == '/' || strv_has(&parts, ".."))
+		return refuse(name, "lies outside the archive", err);
+	if (text_has_control(name))
+		return refuse(name, "has a control character in its name", err);
+	*normal = path_normalize(name);
+	return 0;
+}
+
+static int count(struct unpack *unpack, const struct member *member, struct error *err)
+{
+	if (++unpack->entries > LIMIT_ENTRIES)
+		return error_set(err, "it has more than the limit of %d entries", LIMIT_ENTRIES);
+	if (member->size > LIMIT_UNPACKED_BYTES - unpack->bytes)
+		return error_set(err, "it unpacks to more than the limit of %d GiB",
+				 (int)(LIMIT_UNPACKED_BYTES >> 30));
+	unpack->bytes += member->size;
+	return 0;
+}
+
+/* NULL if the member is left out. */
+static struct writer *find_writer(struct unpack *unpack, const struct walk *walk, const char *name,
+				  struct place *place)
+{
+	if (walk->place)
+		walk->place(name, place);
+	if (!place->path || !listed_path_is_valid(place->path))
+		return NULL;
+	unpack->has_static |= naming_is_static(place->path);
+	vec_each (part, unpack)
+		if (text_is(part->component, place->component) &&
+		    part->is_static == naming_is_static(place->path))
+			return &part->writer;
+	return NULL;
+}
+
+static int add_symlink(struct writer *writer, const struct walk *walk, const struct member *member,
+		       const char *name, const char *path, struct error *err)
+{
+	auto_free char *joined = xasprintf("%s/../%s", name, member->target);
+	auto_free char *resolved = path_normalize(joined);
+	scoped(place) target = {0};
+
+	if (*member->target && *member->target != '/' && strlen(resolved) <= LIMIT_PATH_BYTES &&
+	    listed_path_is_valid(resolved))
+		walk->place(resolved, &target);
+	if (!target.path)
+		return walk->drops_outer_links
+			       ? 0
+			       : refuse(name, "is a link that leads outside the archive", err);
+	/* Links that only bridge two layouts, such as lib64 -> targets/x86_64-linux/lib, now lead to
+	 * themselves. */
+	if (listed_path_is_valid(target.path) && !text_is(target.path, path))
+		writer_add_link(writer, path, target.path);
+	return 0;
+}
+
+static int add_hard_link(struct unpack *unpack, struct writer *writer, const struct walk *walk,
+			 const struct member *member, const char *path, struct error *err)
+{
+	auto_free char *name = NULL;
+	scoped(place) place = {0};
+
+	if (check_name(member->target, &name, err) < 0)
+		return refuse(member->name, "is a hard link that leads outside the archive", err);
+
+	const struct writer *holder = find_writer(unpack, walk, name, &place);
+	const struct listed *original = holder ? writer_find(holder, place.path) : NULL;
+
+	if (!original)
+		return refuse(member->name, "is a hard link to something that is not unpacked", err);
+	if (!original->target)
+		return writer_add_copy(writer, path, holder, original, err);
+	writer_add_link(writer, path, original->target);
+	return 0;
+}
+
+static int add_member(struct unpack *unpack, const struct walk *walk, const struct member *member,
+		      const char *name, struct error *err)
+{
+	scoped(place) place = {0};
+	struct writer *writer = find_writer(unpack, walk, name, &place);
+
+	/* Each package of a bundle brings the licence. */
+	if (!writer || (text_is(place.path, "LICENSE") && writer_find(writer, place.path)))
+		return 0;
+	if (member->type == MEMBER_SYMLINK)
+		return add_symlink(writer, walk, member, name, place.path, err);
+	if (member->type == MEMBER_HARD_LINK)
+		return add_hard_link(unpack, writer, walk, member, place.path, err);
+	/* Its data and the header behind it. */
+	if (walk->xz)
+		xz_file_expect(walk->xz, member->offset + member->size + TAR_RECORD);
+	return writer_add_file(writer, place.path, member->executable, member->data, err);
+}
+
+int members_unpack(struct unpack *unpack, struct reader *reader, const struct walk *walk, struct error *err)
+{
+	if (walk->depth > LIMIT_NESTING)
+		return error_set(err, "it nests archives deeper than the limit");
+	for (struct member member;;) {
+		auto_free char *name = NULL;
+
+		if (reader_next(reader, &member, err) < 0)
+			return -1;
+		if (member.type == MEMBER_END)
+			return 0;
+		if (count(unpack, &member, err) < 0 || check_name(member.name, &name, err) < 0)
+			return -1;
+		if (member.type == MEMBER_SPECIAL)
+			return refuse(name, "is a device or a FIFO", err);
+		if (unpack->format == FORMAT_REDIST && !unpack->labels.len && *name)
+			strv_add_owned(&unpack->labels, xstrndup(name, strcspn(name, "/")));
+
+		int nested = member.type == MEMBER_FILE && walk->open_nested
+				     ? walk->open_nested(unpack, walk, name, member.data, err)
+				     : 0;
+
+		if (nested < 0 || (!nested && member.type != MEMBER_FOLDER &&
+				   add_member(unpack, walk, &member, name, err) < 0))
+			return -1;
+	}
+}
+
+int members_unpack_stream(struct unpack *unpack, struct stream *stream, const struct walk *walk,
+			  struct error *err)
+{
+	scoped(reader) reader = {0};
+
+	return reader_open(&reader, stream, err) < 0 ? -1 : members_unpack(unpack, &reader, walk, err);
+}

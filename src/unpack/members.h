@@ -1,0 +1,41 @@
+/* What the formats share: the walk over an archive's members, and the checks on each. For src/unpack alone.
+ */
+#pragma once
+
+#include "unpack/reader.h"
+#include "unpack/unpack.h"
+#include "unpack/xz_file.h"
+
+/* Where a member goes. Without a path it is left out. */
+struct place {
+	char *component;
+	char *path;
+};
+
+void place_release(struct place *place);
+
+/* One archive's rules. Both functions get normalized names with no leading "./". */
+struct walk {
+	/* Optional. Returns 1 if it has dealt with the member, as with an archive inside this one. */
+	int (*open_nested)(struct unpack *unpack, const struct walk *walk, const char *name,
+			   struct stream *data, struct error *err);
+	/* Optional. */
+	void (*place)(const char *name, struct place *place);
+	/* Packages link to the system that they expect to be installed in; such links are dropped, not
+	 * refused. */
+	bool drops_outer_links;
+	int depth;
+	struct xz_file *xz; /* told what is needed, if the archive is read through one */
+};
+
+must_check int members_unpack(struct unpack *unpack, struct reader *reader, const struct walk *walk,
+			      struct error *err);
+/* The same for the tar or ar archive that a stream holds. */
+must_check int members_unpack_stream(struct unpack *unpack, struct stream *stream, const struct walk *walk,
+				     struct error *err);
+
+/* The formats, a file each. `file` stands at the start of unpack->fd. */
+must_check int unpack_redist(struct unpack *unpack, struct stream *file, struct error *err);
+must_check int unpack_conda(struct unpack *unpack, struct stream *file, struct error *err);
+must_check int unpack_deb(struct unpack *unpack, struct stream *file, struct error *err);
+must_check int unpack_runfile(struct unpack *unpack, struct stream *file, struct error *err);

@@ -1,0 +1,12 @@
+/*
+ * The component layout, in which every archive format ends: bin/, include/, lib/, pkgconfig/, LICENSE
+ * and whatever else a component has, with no top folder, no targets/ and no lib64.
+ */
+#pragma once
+
+#include "base/memory.h"
+
+/* The name in the component layout of a path that is relative to a toolkit's top. */
+char *naming_flatten(const char *path);
+/* Whether it is one of the large static libraries, which nvcc itself never links. */
+bool naming_is_static(const char *path);

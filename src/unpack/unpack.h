@@ -1,0 +1,28 @@
+/* Unpacks one archive, of any format, into the parts that are wanted of it. */
+#pragma once
+
+#include "unpack/writer.h"
+#include "unpack/xz_pool.h"
+
+struct part {
+	const char *component; /* of a runfile; NULL for other formats */
+	bool is_static;
+	struct writer writer;
+};
+
+struct unpack {
+	int fd;
+	enum format format;
+	bool trusted;   /* its hash is one that a source has promised */
+	bool dense;     /* it is known to hold nothing large that is left out */
+	int cuda_major; /* which of several builds to take from a .deb */
+	struct xz_pool *pool;
+	VEC(struct part);
+
+	struct strv labels; /* what it says of itself: its top folder, or its packages' names and versions */
+	bool has_static;    /* it holds a large static library, wanted or not */
+	int64_t entries, bytes;
+};
+
+must_check int unpack_archive(struct unpack *unpack, struct error *err);
+void unpack_release(struct unpack *unpack);

@@ -1,0 +1,27 @@
+/*
+ * The one place where an archive's members reach the disk.
+ *
+ * It makes only folders and read-only regular files. Symbolic links are listed, with the path from
+ * the top that they lead to, but not made; so no member can be written through one.
+ */
+#pragma once
+
+#include "select/listing.h"
+#include "unpack/stream.h"
+
+struct writer {
+	char *folder;
+	struct listing files;
+	void *by_path; /* a search tree over `files` */
+};
+
+/* `path` is in the component layout, and valid for a listing. */
+must_check int writer_add_file(struct writer *writer, const char *path, bool executable, struct stream *data,
+			       struct error *err);
+/* Gives a file that `holder` has written a second name. */
+must_check int writer_add_copy(struct writer *writer, const char *path, const struct writer *holder,
+			       const struct listed *original, struct error *err);
+/* Of two links with one name the first stays. */
+void writer_add_link(struct writer *writer, const char *path, const char *target);
+const struct listed *writer_find(const struct writer *writer, const char *path);
+void writer_release(struct writer *writer);

@@ -1,0 +1,26 @@
+/* liblzma's decoders, under a memory limit that libarchive's own lacks: for one block, and for a stream. */
+#pragma once
+
+#include "unpack/stream.h"
+#include "unpack/xz_index.h"
+
+/* Keeps its memory from one block to the next. */
+struct xz_decoder;
+
+struct xz_decoder *xz_decoder_new(void);
+/* `trusted`: the whole file's hash is right, so the block's own check need not be computed. */
+must_check int xz_decoder_start(struct xz_decoder *decoder, int fd, const struct xz_block *block,
+				bool trusted, struct error *err);
+/* Decodes exactly `len` more bytes. With the block's last byte, it also checks the block's end. */
+must_check int xz_decoder_read(struct xz_decoder *decoder, char *out, size_t len, struct error *err);
+void xz_decoder_free(struct xz_decoder *decoder);
+
+/* Decodes another stream in order: for xz inside an archive, which has no index within reach. */
+struct xz_filter {
+	struct stream stream;
+	struct stream *source;
+	struct xz_decoder *decoder;
+};
+
+must_check int xz_filter_init(struct xz_filter *filter, struct stream *source, struct error *err);
+void xz_filter_release(struct xz_filter *filter);

@@ -1,0 +1,95 @@
+#include "unpack/xz_index.h"
+#include "unpack/limits.h"
+
+#include <lzma.h>
+#include <unistd.h>
+
+enum {
+	EDGE = LZMA_STREAM_HEADER_SIZE,
+	MAX_STREAMS = 4096,
+	MAX_PADDING = 65536,
+	INDEX_MEMORY = 16 << 20
+};
+
+struct lzma_table {
+	lzma_index *index;
+};
+
+static void lzma_table_release(struct lzma_table *table)
+{
+	lzma_index_end(take(table->index), NULL);
+}
+
+static bool read_at(int fd, int64_t offset, void *out, size_t len)
+{
+	return offset >= 0 && pread(fd, out, len, offset) == (ssize_t)len;
+}
+
+/* Reads the stream that ends at or, padded, before `*end`, and moves `*end` to its start. */
+static bool read_stream(int fd, int64_t *end, struct lzma_table *table)
+{
+	uint8_t edge[EDGE];
+	lzma_stream_flags footer, header;
+	int64_t padding = 0;
+
+	for (;; padding += 4) {
+		if (padding > MAX_PADDING || !read_at(fd, *end - padding - EDGE, edge, EDGE))
+			return false;
+		if (memcmp(edge + EDGE - 4, "\0\0\0\0", 4) != 0)
+			break;
+	}
+	*end -= padding;
+	if (lzma_stream_footer_decode(&footer, edge) != LZMA_OK || footer.backward_size > INDEX_MEMORY)
+		return false;
+
+	auto_free uint8_t *encoded = xmalloc(footer.backward_size);
+	uint64_t memory = INDEX_MEMORY;
+	size_t used = 0;
+
+	if (!read_at(fd, *end - EDGE - (int64_t)footer.backward_size, encoded, footer.backward_size) ||
+	    lzma_index_buffer_decode(&table->index, &memory, NULL, encoded, &used, footer.backward_size) !=
+		    LZMA_OK ||
+	    lzma_index_stream_size(table->index) > (uint64_t)*end)
+		return false;
+	*end -= (int64_t)lzma_index_stream_size(table->index);
+	return read_at(fd, *end, edge, EDGE) && lzma_stream_header_decode(&header, edge) == LZMA_OK &&
+	       lzma_stream_flags_compare(&header, &footer) == LZMA_OK &&
+	       lzma_index_stream_flags(table->index, &footer) == LZMA_OK &&
+	       lzma_index_stream_padding(table->index, (uint64_t)padding) == LZMA_OK;
+}
+
+int xz_index_read(int fd, int64_t file_size, struct xz_index *index, struct error *err)
+{
+	scoped(lzma_table) later = {0};
+	lzma_index_iter at;
+	int streams = 0;
+
+	for (int64_t end = file_size; end > 0 || !streams; streams++) {
+		scoped(lzma_table) stream = {0};
+
+		if (streams == MAX_STREAMS || !read_stream(fd, &end, &stream) ||
+		    (later.index && lzma_index_cat(stream.index, later.index, NULL) != LZMA_OK))
+			return error_set(err, "it is an xz file that is truncated or damaged");
+		later.index = take(stream.index);
+		if (lzma_index_block_count(later.index) > LIMIT_XZ_BLOCKS)
+			return error_set(err, "it has more than the limit of %d xz blocks", LIMIT_XZ_BLOCKS);
+	}
+	if (lzma_index_uncompressed_size(later.index) > LIMIT_UNPACKED_BYTES)
+		return error_set(err, "it unpacks to more than the limit of %d GiB",
+				 (int)(LIMIT_UNPACKED_BYTES >> 30));
+	lzma_index_iter_init(&at, later.index);
+	while (!lzma_index_iter_next(&at, LZMA_INDEX_ITER_NONEMPTY_BLOCK))
+		*vec_push(index) = (struct xz_block){
+			.file_offset = (int64_t)at.block.compressed_file_offset,
+			.file_size = (int64_t)at.block.total_size,
+			.offset = (int64_t)at.block.uncompressed_file_offset,
+			.size = (int64_t)at.block.uncompressed_size,
+			.check = (int)at.stream.flags->check,
+		};
+	return 0;
+}
+
+void xz_index_release(struct xz_index *index)
+{
+	free(take(*index).items);
+}

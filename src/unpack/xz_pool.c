@@ -1,0 +1,278 @@
+#include "unpack/xz_pool.h"
+#include "base/interrupt.h"
+#include "unpack/xz_decode.h"
+
+#include <pthread.h>
+#include <sys/mman.h>
+#include <sys/param.h>
+
+#define USUAL_BLOCK (24 * MIB)
+/* How much is decoded between two looks at whether the reader still wants it. */
+#define STEP MIB
+
+struct slot {
+	char *data;
+	int64_t filled;
+	bool running, abandoned;
+	bool ahead; /* counts against the budget */
+	struct error *failure;
+};
+
+struct xz_window {
+	struct xz_pool *pool;
+	struct xz_window *later;
+	int fd;
+	const struct xz_index *index;
+	bool trusted;
+	struct slot *slots;
+	size_t current, next,
+		last; /* the reader's block, the first not begun, and the last known to be needed */
+	int running;
+	pthread_cond_t filled;
+};
+
+/* One mutex guards the pool and all its windows and slots. */
+struct xz_pool {
+	pthread_mutex_t mutex;
+	pthread_cond_t work;
+	VEC(pthread_t);
+	struct xz_window *windows;
+	int64_t budget;
+	size_t decoded;
+	bool stopping;
+};
+
+/* Mapped, so that the memory goes back to the system at once, and in huge pages, which saves most faults. */
+static char *buffer_new(int64_t size)
+{
+	char *data = mmap(NULL, (size_t)size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	if (data == MAP_FAILED)
+		return NULL;
+	madvise(data, (size_t)size, MADV_HUGEPAGE);
+	return data;
+}
+
+static void refund(struct xz_window *window, size_t block)
+{
+	if (take(window->slots[block].ahead))
+		window->pool->budget += window->index->items[block].size;
+}
+
+static void abandon(struct xz_window *window, size_t block)
+{
+	struct slot *slot = &window->slots[block];
+
+	slot->abandoned = true;
+	if (slot->running)
+		return;
+	refund(window, block);
+	if (slot->data)
+		munmap(take(slot->data), (size_t)window->index->items[block].size);
+	free(take(slot->failure));
+}
+
+/* A reader that is waiting comes first, and needs no budget. */
+static struct xz_window *choose(const struct xz_pool *pool)
+{
+	struct xz_window *reading_ahead = NULL;
+
+	for (struct xz_window *window = pool->windows; window; window = window->later) {
+		if (window->next > window->last || window->next >= window->index->len)
+			continue;
+		if (window->next == window->current)
+			return window;
+		if (!reading_ahead && window->index->items[window->next].size <= pool->budget)
+			reading_ahead = window;
+	}
+	return reading_ahead;
+}
+
+/* Called without the mutex; returns with it. */
+static int fill(struct xz_window *window, size_t number, struct xz_decoder *decoder, struct error *err)
+{
+	const struct xz_block *block = &window->index->items[number];
+	struct slot *slot = &window->slots[number];
+	char *data = buffer_new(block->size);
+	int result = data ? xz_decoder_start(decoder, window->fd, block, window->trusted, err)
+			  : error_from_errno(err, "cannot decode it");
+
+	pthread_mutex_lock(&window->pool->mutex);
+	slot->data = data;
+	while (result == 0 && slot->filled < block->size && !slot->abandoned) {
+		int64_t from = slot->filled, len = MIN(STEP, block->size - from);
+
+		pthread_mutex_unlock(&window->pool->mutex);
+		result = interrupt_check(err) < 0 ? -1
+						  : xz_decoder_read(decoder, data + from, (size_t)len, err);
+		pthread_mutex_lock(&window->pool->mutex);
+		slot->filled += result == 0 ? len : 0;
+		if (number == window->current)
+			pthread_cond_signal(&window->filled);
+	}
+	return result;
+}
+
+static void decode_next(struct xz_window *window, struct xz_decoder *decoder)
+{
+	struct xz_pool *pool = window->pool;
+	size_t number = window->next++;
+	struct slot *slot = &window->slots[number];
+	struct error err;
+
+	*slot = (struct slot){.running = true, .ahead = number != window->current};
+	pool->budget -= slot->ahead ? window->index->items[number].size : 0;
+	pool->decoded++;
+	window->running++;
+	pthread_mutex_unlock(&pool->mutex);
+	if (fill(window, number, decoder, &err) < 0)
+		slot->failure = memcpy(xmalloc(sizeof(err)), &err, sizeof(err));
+	slot->running = false;
+	if (slot->abandoned) {
+		abandon(window, number);
+		pthread_cond_broadcast(&pool->work);
+	}
+	window->running--;
+	pthread_cond_signal(&window->filled);
+}
+
+static void *work(void *context)
+{
+	struct xz_pool *pool = context;
+	struct xz_decoder *decoder = xz_decoder_new();
+
+	pthread_mutex_lock(&pool->mutex);
+	while (!pool->stopping) {
+		struct xz_window *window = choose(pool);
+
+		if (window)
+			decode_next(window, decoder);
+		else
+			pthread_cond_wait(&pool->work, &pool->mutex);
+	}
+	pthread_mutex_unlock(&pool->mutex);
+	xz_decoder_free(decoder);
+	return NULL;
+}
+
+struct xz_pool *xz_pool_new(int threads)
+{
+	struct xz_pool *pool = xmalloc(sizeof(*pool));
+	pthread_t thread;
+
+	*pool = (struct xz_pool){.mutex = PTHREAD_MUTEX_INITIALIZER,
+				 .work = PTHREAD_COND_INITIALIZER,
+				 .budget = USUAL_BLOCK * (threads + 2)};
+	for (int i = 0; i < threads && pthread_create(&thread, NULL, work, pool) == 0; i++)
+		*vec_push(pool) = thread;
+	/* Without threads, readers decode for themselves. */
+	if (!pool->len)
+		free(take(pool));
+	return pool;
+}
+
+size_t xz_pool_blocks_decoded(struct xz_pool *pool)
+{
+	pthread_mutex_lock(&pool->mutex);
+
+	size_t decoded = pool->decoded;
+
+	pthread_mutex_unlock(&pool->mutex);
+	return decoded;
+}
+
+void xz_pool_free(struct xz_pool *pool)
+{
+	if (!pool)
+		return;
+	pthread_mutex_lock(&pool->mutex);
+	pool->stopping = true;
+	pthread_cond_broadcast(&pool->work);
+	pthread_mutex_unlock(&pool->mutex);
+	vec_each (thread, pool)
+		pthread_join(*thread, NULL);
+	free(pool->items);
+	free(pool);
+}
+
+struct xz_window *xz_window_open(struct xz_pool *pool, int fd, const struct xz_index *index, bool trusted)
+{
+	struct xz_window *window = xmalloc(sizeof(*window)), **end = &pool->windows;
+
+	*window = (struct xz_window){.pool = pool,
+				     .fd = fd,
+				     .index = index,
+				     .trusted = trusted,
+				     .slots = xcalloc(index->len, sizeof(struct slot)),
+				     .filled = PTHREAD_COND_INITIALIZER};
+	pthread_mutex_lock(&pool->mutex);
+	while (*end)
+		end = &(*end)->later;
+	*end = window;
+	pthread_cond_broadcast(&pool->work);
+	pthread_mutex_unlock(&pool->mutex);
+	return window;
+}
+
+void xz_window_expect(struct xz_window *window, size_t last)
+{
+	/* Only the reader writes `last`, so it may look without the mutex. */
+	if (last <= window->last)
+		return;
+	pthread_mutex_lock(&window->pool->mutex);
+	window->last = last;
+	pthread_cond_broadcast(&window->pool->work);
+	pthread_mutex_unlock(&window->pool->mutex);
+}
+
+static void move_to(struct xz_window *window, size_t block)
+{
+	for (; window->current < block; window->current++)
+		abandon(window, window->current);
+	window->next = MAX(window->next, block);
+	window->last = MAX(window->last, block);
+	pthread_cond_broadcast(&window->pool->work);
+}
+
+int xz_window_read(struct xz_window *window, size_t block, int64_t offset, struct bytes *out,
+		   struct error *err)
+{
+	struct slot *slot = &window->slots[block];
+	int result = 0;
+
+	pthread_mutex_lock(&window->pool->mutex);
+	if (block != window->current) {
+		refund(window, block);
+		move_to(window, block);
+	}
+	while (slot->filled <= offset && !slot->failure)
+		pthread_cond_wait(&window->filled, &window->pool->mutex);
+	if (slot->filled > offset) {
+		*out = (struct bytes){slot->data + offset, (size_t)MIN(slot->filled - offset, 4 * STEP)};
+	} else {
+		*err = *slot->failure;
+		result = -1;
+	}
+	pthread_mutex_unlock(&window->pool->mutex);
+	return result;
+}
+
+void xz_window_close(struct xz_window *window)
+{
+	if (!window)
+		return;
+
+	struct xz_pool *pool = window->pool;
+	struct xz_window **link = &pool->windows;
+
+	pthread_mutex_lock(&pool->mutex);
+	move_to(window, window->index->len);
+	while (window->running)
+		pthread_cond_wait(&window->filled, &pool->mutex);
+	while (*link != window)
+		link = &(*link)->later;
+	*link = window->later;
+	pthread_mutex_unlock(&pool->mutex);
+	free(window->slots);
+	free(window);
+}
