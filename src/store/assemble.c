@@ -1,0 +1,223 @@
+#include "store/assemble.h"
+#include "base/file.h"
+#include "base/folder.h"
+#include "base/interrupt.h"
+#include "base/path.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+#define REMOVAL_MARK RECEIPT_FOLDER "/removed"
+
+static int make_entry(const struct laid *laid, const char *path, struct sharing *sharing, struct error *err)
+{
+	mode_t mode = laid->entry.executable ? 0555 : 0444;
+
+	if (interrupt_check(err) < 0)
+		return -1;
+	if (laid->entry.target)
+		return symlink(laid->entry.target, path) < 0
+			       ? error_from_errno(err, "cannot create '%s'", path)
+			       : 0;
+	if (laid->text)
+		return file_create(path, laid->text, strlen(laid->text), mode, err);
+	return file_share(laid->source, path, mode,
+			  laid->borrowed ? &(struct sharing){.no_hard_link = true} : sharing, err);
+}
+
+static int write_new_receipt(const char *folder, const struct receipt *receipt, struct error *err)
+{
+	auto_free char *path = path_join(folder, RECEIPT_PATH);
+	scoped(strbuf) text = {0};
+
+	receipt_format(&text, receipt);
+	return folder_make_parent(path, err) < 0 ? -1 : file_create(path, text.data, text.len, 0666, err);
+}
+
+int assemble_new(const char *folder, const struct layout *layout, const struct receipt *receipt,
+		 struct error *err)
+{
+	auto_free char *versions = path_parent(folder);
+	auto_free char *made = NULL;
+	scoped(staging) staging = {0};
+	struct sharing sharing = {0};
+
+	if (path_exists(folder)) {
+		error_set(err, "'%s' is in the way: it has no receipt", folder);
+		return error_hint(err, "move it elsewhere, or remove it");
+	}
+	if (staging_init(&staging, xasprintf("%s/.%s", versions, path_name(folder)), err) < 0)
+		return -1;
+	vec_each (laid, layout) {
+		auto_free char *path = path_join(staging.path, laid->entry.path);
+		auto_free char *parent = path_parent(path);
+
+		if ((!text_is(parent, made) && folder_make(parent, err) < 0) ||
+		    make_entry(laid, path, &sharing, err) < 0)
+			return -1;
+		text_replace(&made, take(parent));
+	}
+	if (write_new_receipt(staging.path, receipt, err) < 0 || folder_sync_tree(staging.path, err) < 0)
+		return -1;
+	return staging_commit(&staging, folder, err);
+}
+
+void assemble_read_journal(const char *folder, struct strv *paths)
+{
+	auto_free char *text = file_text(folder, ASSEMBLE_JOURNAL);
+	scoped(strv) lines = {0};
+
+	strv_split(&lines, text, "\n");
+	vec_each (line, &lines)
+		if (listed_path_is_valid(*line))
+			strv_add(paths, *line);
+	strv_sort(paths);
+}
+
+/* Like folder_make_parent, but a link or a file in the way is removed, never written through. */
+static int clear_way(const char *folder, const char *relative, struct error *err)
+{
+	auto_free char *path = path_join(folder, relative);
+	struct stat info;
+
+	for (char *slash = path + strlen(folder); (slash = strchr(slash + 1, '/')); *slash = '/') {
+		*slash = '\0';
+		if ((lstat(path, &info) == 0 && !S_ISDIR(info.st_mode) && file_remove(path, err) < 0) ||
+		    folder_make(path, err) < 0)
+			return -1;
+	}
+	return lstat(path, &info) == 0 && S_ISDIR(info.st_mode) ? folder_remove(path, err) : 0;
+}
+
+/* Each file is whole and synced before its rename, so that a running compile sees the old one or the new. */
+static int add_files(const char *folder, const struct layout *layout, const struct strv *paths,
+		     struct error *err)
+{
+	scoped(staging) incoming = {0};
+	struct sharing sharing = {0};
+
+	if (staging_init(&incoming, path_join(folder, RECEIPT_FOLDER "/incoming"), err) < 0)
+		return -1;
+	for (size_t i = 0; i < paths->len; i++) {
+		const struct laid *laid = layout_find(layout, paths->items[i]);
+		auto_free char *staged = xasprintf("%s/%zu", incoming.path, i);
+
+		if (laid && make_entry(laid, staged, &sharing, err) < 0)
+			return -1;
+	}
+	if (folder_sync_tree(incoming.path, err) < 0)
+		return -1;
+	/* Backward, so that bin/ changes after the folders that its programs use. */
+	for (size_t i = paths->len; i--;) {
+		auto_free char *staged = xasprintf("%s/%zu", incoming.path, i);
+		auto_free char *path = path_join(folder, paths->items[i]);
+
+		if (!layout_find(layout, paths->items[i]))
+			continue;
+		if (clear_way(folder, paths->items[i], err) < 0)
+			return -1;
+		if (rename(staged, path) < 0)
+			return error_from_errno(err, "cannot write '%s'", path);
+	}
+	return folder_remove(incoming.path, err) < 0 ? -1 : folder_sync_tree(folder, err);
+}
+
+static bool is_behind_entry(const struct layout *layout, const char *path)
+{
+	auto_free char *ancestor = xstrdup(path);
+
+	for (char *slash; !layout_find(layout, ancestor); *slash = '\0')
+		if (!(slash = strrchr(ancestor, '/')))
+			return false;
+	return true;
+}
+
+static int remove_files(const char *folder, const struct layout *layout, const struct strv *paths,
+			struct error *err)
+{
+	vec_each (relative, paths) {
+		auto_free char *path = path_join(folder, *relative);
+
+		if (is_behind_entry(layout, *relative))
+			continue;
+		if (file_remove(path, err) < 0 && err->errnum != EISDIR)
+			return -1;
+		/* Folders that this leaves empty go too. */
+		for (char *slash; (slash = strrchr(path, '/')) > path + strlen(folder);) {
+			*slash = '\0';
+			if (rmdir(path) < 0 && errno != ENOENT)
+				break;
+		}
+	}
+	return folder_sync_tree(folder, err);
+}
+
+int assemble_change(const char *folder, const struct layout *layout, const struct receipt *receipt,
+		    const struct listing *old, const struct strv *damaged, struct error *err)
+{
+	auto_free char *journal = path_join(folder, ASSEMBLE_JOURNAL);
+	scoped(strv) unfinished = {0};
+	scoped(strv) paths = {0};
+
+	assemble_read_journal(folder, &unfinished);
+	strv_add_all(&paths, (const char *const *)unfinished.items);
+	vec_each (file, &receipt->files) {
+		const struct listed *before = listing_find(old, file->path);
+
+		if ((!before || !listed_equal(before, file) || strv_has_sorted(damaged, file->path)) &&
+		    !strv_has_sorted(&unfinished, file->path))
+			strv_add(&paths, file->path);
+	}
+	vec_each (file, old)
+		if (!listing_find(&receipt->files, file->path) && !strv_has_sorted(&unfinished, file->path))
+			strv_add(&paths, file->path);
+	strv_sort(&paths);
+
+	auto_free char *lines = strv_join(&paths, "\n");
+
+	if (folder_make_parent(journal, err) < 0 ||
+	    file_replace(journal, lines, strlen(lines), 0666, err) < 0 ||
+	    add_files(folder, layout, &paths, err) < 0 || receipt_write(folder, receipt, err) < 0 ||
+	    remove_files(folder, layout, &paths, err) < 0)
+		return -1;
+	return file_remove(journal, err);
+}
+
+int assemble_remove(const char *folder, struct error *err)
+{
+	auto_free char *receipt = path_join(folder, RECEIPT_PATH);
+	auto_free char *mark = path_join(folder, REMOVAL_MARK);
+	bool removed;
+
+	/* The receipt is renamed and not the folder, which overlayfs refuses for one in a lower layer. */
+	if (file_rename(receipt, mark, err) < 0 && path_exists(receipt) && err->errnum != ENOSPC &&
+	    err->errnum != EDQUOT && err->errnum != EXDEV)
+		return -1;
+	if (path_exists(mark))
+		return assemble_finish_removal(folder, &removed, err);
+	return file_remove(receipt, err) < 0 ? -1 : folder_remove(folder, err);
+}
+
+int assemble_finish_removal(const char *folder, bool *removed, struct error *err)
+{
+	auto_free char *own = path_join(folder, RECEIPT_FOLDER);
+	scoped(strv) names = {0};
+
+	if (!path_holds(folder, REMOVAL_MARK)) {
+		/* The mark goes last but for two empty folders. */
+		if (!path_holds(folder, RECEIPT_PATH))
+			rmdir(own);
+		*removed = !path_exists(own) && rmdir(folder) == 0;
+		return 0;
+	}
+	*removed = true;
+	if (folder_list(folder, &names, err) < 0)
+		return -1;
+	vec_each (name, &names) {
+		auto_free char *path = path_join(folder, *name);
+
+		if (!text_is(*name, RECEIPT_FOLDER) && folder_remove(path, err) < 0)
+			return -1;
+	}
+	return folder_remove(folder, err);
+}

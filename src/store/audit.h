@@ -1,0 +1,20 @@
+/* Whether a prefix's files are as its receipt lists them. */
+#pragma once
+
+#include "select/listing.h"
+
+/* Each list is sorted. */
+struct audit {
+	struct strv missing, changed, added;
+	bool unfinished; /* a change was interrupted; its paths may be old or new */
+};
+
+/* Compares kinds, sizes and links. `thorough` also hashes every file and looks for added ones. */
+must_check int audit_run(struct audit *audit, const char *folder, const struct listing *files, bool thorough,
+			 struct error *err);
+must_check int audit_find_added(const char *folder, const struct listing *files, struct strv *added,
+				struct error *err);
+bool audit_is_clean(const struct audit *audit);
+/* "changed: include/cuda.h; missing: bin/nvcc and 3 more". */
+char *audit_summary(const struct audit *audit);
+void audit_release(struct audit *audit);

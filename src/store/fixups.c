@@ -1,0 +1,172 @@
+#include "store/fixups.h"
+#include "base/data.h"
+#include "base/path.h"
+#include "select/shell.h"
+
+#define PROFILE "bin/nvcc.profile"
+#define BINDIR_LINE "compiler-bindir = $(TOP)/host\n"
+
+/* Functions that glibc has come to declare itself, as noexcept, and the toolkit that first agrees. */
+static const struct clash {
+	const char *id, *functions, *mended_in;
+	int glibc_minor;
+	const char *description;
+} clashes[] = {
+	{"glibc-sinpi", "sinpi sinpif cospi cospif", "13.0", 41,
+	 "sinpi and cospi in crt/math_functions.h agree with glibc 2.41 and later"},
+	{"glibc-rsqrt", "rsqrt rsqrtf", "13.2", 42,
+	 "rsqrt in crt/math_functions.h agrees with glibc 2.42 and later"},
+};
+
+const char *fixups_describe(const char *id)
+{
+	for (size_t i = 0; i < COUNT(clashes); i++)
+		if (text_is(id, clashes[i].id))
+			return clashes[i].description;
+	return "";
+}
+
+/* A declaration with no exception specification: `extern ... double sinpi(double x);`. */
+static bool declares(const char *line, const char *functions)
+{
+	const char *open = strchr(line, '('), *start = open;
+
+	if (!text_after(line, "extern ") || !open || !text_after(strchr(open, ')') ?: "", ");"))
+		return false;
+	while (start[-1] != ' ')
+		start--;
+
+	auto_free char *name = xstrndup(start, (size_t)(open - start));
+
+	return text_matches(name, functions);
+}
+
+/* The condition is in the header, so that one prefix serves old and new systems alike. */
+static bool mend_header(struct strbuf *header, const struct clash *clash)
+{
+	auto_free char *old = strbuf_detach(header);
+	auto_free char *macro = xasprintf("__CUDAENV_NOEXCEPT_2_%d", clash->glibc_minor);
+	scoped(strv) lines = {0};
+	bool mended = false;
+
+	strv_fields(&lines, old, "\n");
+	vec_each (line, &lines) {
+		strbuf_puts(header, line == lines.items ? "" : "\n");
+		if (!declares(*line, clash->functions)) {
+			strbuf_puts(header, *line);
+			continue;
+		}
+
+		const char *end = strstr(*line, ");") + 1;
+
+		strbuf_printf(header,
+			      "#ifndef %s /* added by cudaenv */\n"
+			      "#if defined(__cplusplus) && defined(__GLIBC__) && (__GLIBC__ > 2 || "
+			      "__GLIBC_MINOR__ >= %d)\n"
+			      "#define %s __THROW\n#else\n#define %s\n#endif\n#endif\n%.*s %s%s",
+			      macro, clash->glibc_minor, macro, macro, (int)(end - *line), *line, macro, end);
+		mended = true;
+	}
+	return mended;
+}
+
+static void mend_for_glibc(struct layout *layout, struct receipt *receipt)
+{
+	auto_free char *path = layout_path(layout, "include/crt/math_functions.h");
+	auto_free char *original = layout_text(layout, path);
+	scoped(strbuf) header = {0};
+
+	strbuf_puts(&header, original ?: "");
+	for (size_t i = 0; i < COUNT(clashes); i++)
+		if (version_compare_shared(receipt->plan.cuda, version_of(clashes[i].mended_in)) < 0 &&
+		    mend_header(&header, &clashes[i]))
+			strv_add(&receipt->fixups, clashes[i].id);
+	if (receipt->fixups.len)
+		layout_put_text(layout, path, header.data, false);
+}
+
+/* conda-forge moves the profile's TOP into targets/, which build tools would take for the toolkit. */
+static void undo_conda_patch(struct strbuf *profile)
+{
+	if (!strbuf_replace(profile, "$(_HERE_)/../$(_TARGET_DIR_)", "$(_HERE_)/.."))
+		return;
+	strbuf_replace(profile, "$(TOP)/include", "$(TOP)/$(_TARGET_DIR_)/include");
+	strbuf_replace(profile, "-L$(TOP)/lib", "-L$(TOP)/$(_TARGET_DIR_)/lib");
+	strbuf_replace(profile, "$(TOP)/../../bin:", "");
+	strbuf_replace(profile, "$(TOP)/../../$(_NVVM_BRANCH_)/bin:", "");
+}
+
+static void forward_name(struct layout *layout, const char *name)
+{
+	auto_free char *path = path_join("host", name);
+
+	if (!layout_find(layout, path))
+		layout_add(layout,
+			   (struct laid){.entry = {.path = take(path), .target = xstrdup(".forward")}});
+}
+
+/* nvcc looks for a bare `-ccbin NAME` in compiler-bindir alone, so that folder hands such names on to PATH.
+ */
+static void forward_other_compilers(struct layout *layout)
+{
+	static const char *const families[] = {"gcc", "g++", "clang", "clang++"};
+	auto_free char *script = data_text("forward.sh");
+	auto_free char *processor = xstrdup(platform_processor_name(layout->platform->machine));
+	scoped(strv) names = {0};
+
+	layout_put_text(layout, "host/.forward", script, true);
+	strv_split(
+		&names,
+		"cc c++ icc icpc icx icpx nvc nvc++ pgc++ xlC xlc++ armclang++ CC mpicc mpicxx mpic++ mpiCC",
+		" ");
+	for (size_t i = 0; i < COUNT(families); i++) {
+		strv_add(&names, families[i]);
+		for (int major = 5; major <= 25; major++) {
+			strv_add_owned(&names, xasprintf("%s-%d", families[i], major));
+			if (*families[i] == 'g')
+				strv_add_owned(&names, xasprintf("%s-linux-gnu-%s-%d", processor, families[i],
+								 major));
+		}
+		strv_add_owned(&names, xasprintf("%s-linux-gnu-%s", processor, families[i]));
+		strv_add_owned(&names, xasprintf("%s-conda-linux-gnu-%s", processor, families[i]));
+	}
+	strv_add_owned(&names, xasprintf("%s-conda-linux-gnu-cc", processor));
+	strv_add_owned(&names, xasprintf("%s-conda-linux-gnu-c++", processor));
+	vec_each (name, &names)
+		forward_name(layout, *name);
+}
+
+static void wire_compiler(struct layout *layout, const char *compiler, struct strbuf *profile)
+{
+	scoped(strbuf) script = {0};
+
+	strbuf_puts(&script, "#!/bin/sh\nexec ");
+	shell_quote(&script, SHELL_SH, compiler);
+	strbuf_puts(&script, " \"$@\"\n");
+	layout_put_text(layout, "host/gcc", script.data, true);
+	layout_put_text(layout, "host/g++", script.data, true);
+	forward_other_compilers(layout);
+	strbuf_printf(profile, "%s" BINDIR_LINE, text_ends(profile->data, "\n") ? "" : "\n");
+}
+
+void fixups_apply(struct layout *layout, struct receipt *receipt)
+{
+	auto_free char *original = layout_text(layout, PROFILE);
+	scoped(strbuf) profile = {0};
+
+	strv_release(&receipt->fixups);
+	if (!layout->platform->target)
+		return;
+	if (!receipt->no_fixups)
+		mend_for_glibc(layout, receipt);
+	if (!original)
+		return;
+	strbuf_puts(&profile, original);
+	/* A borrowed toolkit may be wired to its owner's compiler. */
+	strbuf_replace(&profile, BINDIR_LINE, "");
+	undo_conda_patch(&profile);
+	if (receipt->host_compiler)
+		wire_compiler(layout, receipt->host_compiler, &profile);
+	if (receipt->plan.base || !text_is(profile.data, original))
+		layout_put_text(layout, PROFILE, profile.data, false);
+}

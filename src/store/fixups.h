@@ -1,0 +1,9 @@
+/* Changes to the prefix's own copies of NVIDIA's files. The store and adopted toolkits are never touched. */
+#pragma once
+
+#include "store/layout.h"
+
+/* Mends what needs it, wires in `receipt->host_compiler`, and records the fix-ups in the receipt. */
+void fixups_apply(struct layout *layout, struct receipt *receipt);
+/* One line about a recorded fix-up. */
+const char *fixups_describe(const char *id);

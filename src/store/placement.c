@@ -1,0 +1,208 @@
+#include "store/placement.h"
+#include "base/folder.h"
+#include "base/path.h"
+#include "host/compat.h"
+#include "net/digest.h"
+#include "source/catalog.h"
+#include "store/store.h"
+#include "unpack/naming.h"
+
+struct placing {
+	struct layout *layout;
+	const struct component *component;
+	const char *folder, *tools; /* from the catalog */
+	char build[32];             /* the lib/ folder to take, where there is one for each CUDA */
+};
+
+/* Old cuTENSOR archives have lib/10.2, lib/11.0, lib/11 and lib/12. The closest fit is taken. */
+static int choose_build(struct placing *placing, const struct listing *files, struct version cuda,
+			struct error *err)
+{
+	bool has_builds = false;
+
+	vec_each (file, files) {
+		struct version built;
+		const char *end = version_scan(text_after(file->path, "lib/") ?: "", &built);
+
+		if (!end || *end != '/')
+			continue;
+		has_builds = true;
+		if (version_matches(cuda, built) && built.count > version_of(placing->build).count)
+			snprintf(placing->build, sizeof(placing->build), "%.30s", version_text(built).text);
+	}
+	if (has_builds && !*placing->build)
+		return error_set(err, "%s %s has no build for CUDA %s", placing->component->name,
+				 placing->component->version, version_text(cuda).text);
+	return 0;
+}
+
+/* Nsight gets a folder of its own, and the compat libraries one that is never on the loader's path. */
+static char *place_apart(const struct placing *placing, const char *path)
+{
+	const char *slash = strchr(path, '/');
+
+	if (*placing->tools)
+		return xasprintf("%s-%s/%s", placing->folder, placing->component->version, path);
+	return path_join(placing->folder,
+			 slash && text_matches(path, "compat*/* cuda-compat/*") ? slash + 1 : path);
+}
+
+/* The path in the prefix, or NULL for a file that is left out. */
+static char *place(const struct placing *placing, const char *path)
+{
+	const char *component = placing->component->name, *name = path_name(path);
+	const char *build = *placing->build ? text_after(path, "lib/") : NULL;
+
+	if (text_is(path, "LICENSE"))
+		return xasprintf("licenses/%s/LICENSE", component);
+	if (*placing->folder)
+		return place_apart(placing, path);
+	if (build && version_of(build).count) {
+		auto_free char *flat = path_below(build, placing->build)
+					       ? path_join("lib", path_below(build, placing->build))
+					       : NULL;
+
+		return flat ? layout_path(placing->layout, flat) : NULL;
+	}
+	if (name == path && !text_is(path, "lib") && !text_is(path, "include"))
+		return text_after(path, "version.") ? NULL : xasprintf("share/doc/%s/%s", component, path);
+	if (text_is(component, "cuda_cupti") && (path_below(path, "samples") || path_below(path, "doc")))
+		return path_join("extras/CUPTI", path);
+	if (!placing->layout->platform->target && text_is(component, "cudnn") && !path_below(path, "include"))
+		return text_ends(name, ".dll")   ? path_join("bin", name)
+		       : text_ends(name, ".lib") ? path_join("lib/x64", name)
+						 : xstrdup(path);
+	return layout_path(placing->layout, path);
+}
+
+static bool is_needed_to_run(const char *path)
+{
+	return !strstr(path, "/stubs/") &&
+	       text_matches(path, "LICENSE lib/*.so lib/*.so.* *.dll extras/CUPTI/lib64/*.so* "
+				  "nvvm/lib64/* nvvm/libdevice/* lib/libdevice*");
+}
+
+/* A script and not a link, since the tools find their own files from the path they are started by. */
+static void add_launchers(const struct placing *placing, const struct listing *files)
+{
+	scoped(strv) tools = {0};
+
+	strv_split(&tools, placing->layout->platform->target ? placing->tools : NULL, " ");
+	vec_each (tool, &tools) {
+		const struct listed *best = NULL;
+
+		vec_each (file, files)
+			if (file->executable && text_is(path_name(file->path), *tool) &&
+			    text_is_word(file->path, "._+-/") && !path_below(file->path, "bin") &&
+			    (!best || strlen(file->path) < strlen(best->path)))
+				best = file;
+		if (!best)
+			continue;
+
+		auto_free char *path = path_join("bin", *tool);
+		auto_free char *real = place(placing, best->path);
+		auto_free char *script = xasprintf(
+			"#!/bin/sh\nexec \"$(dirname \"$(readlink -f \"$0\")\")/../%s\" \"$@\"\n", real);
+
+		layout_put_text(placing->layout, path, script, true);
+	}
+}
+
+static int add_entry(struct placing *placing, const struct store_entry *entry, struct version cuda,
+		     struct error *err)
+{
+	if (text_is(placing->component->name, "libcutensor") &&
+	    choose_build(placing, &entry->listing, cuda, err) < 0)
+		return -1;
+	vec_each (file, &entry->listing) {
+		if (placing->component->libraries_only && !is_needed_to_run(file->path) &&
+		    !naming_is_static(file->path))
+			continue;
+
+		auto_free char *path = place(placing, file->path);
+		auto_free char *target = file->target ? place(placing, file->target) : NULL;
+		struct laid laid = {.entry = *file};
+
+		if (!path || !listed_path_is_valid(path) ||
+		    (file->target && (!target || text_is(target, path))))
+			continue;
+		laid.entry.target = target ? path_relative(path, target) : NULL;
+		laid.entry.path = take(path);
+		laid.source = target ? NULL : path_join(entry->files, file->path);
+		layout_add(placing->layout, laid);
+	}
+	add_launchers(placing, &entry->listing);
+	return 0;
+}
+
+int placement_add_components(struct layout *layout, const char *store, const struct plan *plan,
+			     struct error *err)
+{
+	scoped(table) catalog = {0};
+
+	catalog_load(&catalog);
+	vec_each (component, &plan->components) {
+		struct placing placing = {layout, component,
+					  catalog_cell(&catalog, component->name, "folder"),
+					  catalog_cell(&catalog, component->name, "tools"), ""};
+
+		for (int is_static = 0; is_static <= component->with_static; is_static++) {
+			auto_free char *name = store_entry_name(component, plan->cuda.part[0], is_static);
+			scoped(store_entry) entry = {0};
+
+			if (store_open(store, name, &entry, err) < 0 ||
+			    add_entry(&placing, &entry, plan->cuda, err) < 0)
+				return -1;
+		}
+	}
+	return 0;
+}
+
+struct borrowing {
+	struct layout *layout;
+	const struct plan *plan;
+};
+
+static void borrow_file(void *context, const char *path, const struct stat *info)
+{
+	const struct borrowing *borrowing = context;
+	auto_free char *own_target = xasprintf("targets/%s", borrowing->layout->platform->target);
+	auto_free char *flat = naming_flatten(path);
+	bool is_bridge = text_is(flat, "lib") || text_is(flat, "include") || text_is(flat, "pkgconfig");
+	/* Two cuDNNs are never overlaid: it opens its parts by bare name. */
+	bool is_replaced = strstr(flat, "cudnn") && components_find(&borrowing->plan->components, "cudnn");
+
+	(void)info;
+	if (is_bridge || is_replaced || !listed_path_is_valid(flat) || path_below(flat, RECEIPT_FOLDER) ||
+	    path_below(flat, "host") ||
+	    (path_below(path, "targets") && (!path_below(path, own_target) || !strchr(flat, '/'))))
+		return;
+
+	char *source = path_join(borrowing->plan->base, path);
+
+	layout_add(borrowing->layout, (struct laid){.entry = {.path = layout_path(borrowing->layout, flat),
+							      .target = xstrdup(source)},
+						    .source = source,
+						    .borrowed = true});
+}
+
+int placement_add_base(struct layout *layout, const struct plan *plan, struct error *err)
+{
+	struct laid nvcc = {.entry.executable = true, .borrowed = true};
+	auto_free char *original = path_join(plan->base, "bin/nvcc");
+	struct stat info;
+
+	if (!path_is_folder(plan->base))
+		return error_set(err, "the toolkit at %s has vanished", plan->base);
+	/* A copy, since tools that resolve a link to nvcc would take the original's folder for the toolkit.
+	 */
+	if (stat(original, &info) == 0) {
+		if (digest_file(original, nvcc.entry.sha256, err) < 0)
+			return -1;
+		nvcc.entry.path = xstrdup("bin/nvcc");
+		nvcc.entry.size = info.st_size;
+		nvcc.source = take(original);
+		layout_add(layout, nvcc);
+	}
+	return folder_walk(plan->base, borrow_file, &(struct borrowing){layout, plan}, err);
+}
