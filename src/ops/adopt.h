@@ -1,0 +1,10 @@
+/* Registering a toolkit that was installed by other means. Nothing is ever written in it. */
+#pragma once
+
+#include "ops/workspace.h"
+#include "select/prefix.h"
+
+/* `name` may be NULL. A toolkit that is known already, by whatever link, gives its prefix and leaves `added`
+ * false. */
+must_check int adopt_toolkit(const struct workspace *workspace, const struct roots *roots, const char *path,
+			     const char *name, struct prefix *prefix, bool *added, struct error *err);

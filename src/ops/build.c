@@ -1,0 +1,163 @@
+#include "ops/build.h"
+#include "base/file.h"
+#include "base/interrupt.h"
+#include "base/path.h"
+#include "host/compiler.h"
+#include "store/assemble.h"
+#include "store/audit.h"
+#include "store/fixups.h"
+#include "store/furnish.h"
+
+static bool is_empty_part(const char *store, const struct plan *plan, const struct component *component)
+{
+	auto_free char *name = store_entry_name(component, plan->cuda.part[0], false);
+	scoped(store_entry) entry = {0};
+	struct error ignored;
+
+	return component->format == FORMAT_RUNFILE && !text_is(component->name, "toolkit") &&
+	       store_open(store, name, &entry, &ignored) == 0 && !entry.listing.len;
+}
+
+/* A runfile is asked for every component of the profile; those that it turns out to lack are skipped. */
+static void drop_empty_parts(const char *store, struct plan *plan)
+{
+	for (size_t i = plan->components.len; i--;)
+		if (is_empty_part(store, plan, &plan->components.items[i])) {
+			auto_free char *name = xstrdup(plan->components.items[i].name);
+
+			components_remove(&plan->components, name);
+		}
+}
+
+static bool same_description(const struct receipt *a, const struct receipt *b)
+{
+	struct receipt one = *a, other = *b;
+	scoped(strbuf) first = {0};
+	scoped(strbuf) second = {0};
+
+	one.files = other.files = (struct listing){0};
+	receipt_format(&first, &one);
+	receipt_format(&second, &other);
+	return text_is(first.data, second.data);
+}
+
+static int choose_compiler(const struct build *build, const struct layout *layout, struct receipt *receipt,
+			   struct error *err)
+{
+	auto_free char *path = layout_path(layout, HOST_CONFIG_HEADER);
+	auto_free char *header = layout_text(layout, path);
+
+	if (layout_find(layout, "bin/nvcc") && platform_is_native(layout->platform))
+		return host_compiler_choose(build->workspace, &build->compiler, header, receipt, err);
+	free(take(receipt->host_compiler));
+	receipt->host_compiler_named = false;
+	return 0;
+}
+
+/* A damaged file that is a hard link is damaged in the store too, perhaps with its time unchanged. */
+static int discard_damaged_entries(const struct build *build, const struct plan *plan, struct error *err)
+{
+	vec_each (component, &plan->components)
+		for (int is_static = 0; is_static <= component->with_static; is_static++) {
+			auto_free char *name = store_entry_name(component, plan->cuda.part[0], is_static);
+
+			if (!store_is_intact(build->workspace->store, name, true) &&
+			    (interrupt_check(err) < 0 ||
+			     store_discard(build->workspace->store, name, err) < 0))
+				return -1;
+		}
+	return 0;
+}
+
+static int lay_out(const struct build *build, struct receipt *receipt, struct layout *layout,
+		   struct error *err)
+{
+	if (fetch_plan(build->workspace, build->sources, &receipt->plan, err) < 0)
+		return -1;
+	drop_empty_parts(build->workspace->store, &receipt->plan);
+	if (layout_init(layout, build->workspace->store, &receipt->plan, err) < 0 ||
+	    choose_compiler(build, layout, receipt, err) < 0)
+		return -1;
+	furnish_prefix(layout, &receipt->plan, build->stands_alone ? NULL : build->folder);
+	if (build->stands_alone)
+		furnish_activation_script(layout, build->folder);
+	fixups_apply(layout, receipt);
+	return layout_finish(layout, &receipt->files, err);
+}
+
+/* Returns 1 if the prefix is as it should be, which is known without the store. */
+static int is_up_to_date(const struct build *build, const struct receipt *old, const struct audit *audit,
+			 struct receipt *receipt, struct error *err)
+{
+	auto_free char *header = file_text(build->folder, HOST_CONFIG_HEADER);
+
+	if (audit->unfinished || audit->missing.len || audit->changed.len)
+		return 0;
+	drop_empty_parts(build->workspace->store, &receipt->plan);
+	if (!same_description(old, receipt))
+		return 0;
+	if (path_holds(build->folder, "bin/nvcc") &&
+	    host_compiler_choose(build->workspace, &build->compiler, header, receipt, err) < 0)
+		return -1;
+	return same_description(old, receipt);
+}
+
+static int change_prefix(struct build *build, const struct receipt *old, struct receipt *receipt,
+			 struct error *err)
+{
+	scoped(audit) audit = {0};
+	scoped(layout) layout = {0};
+	scoped(strv) damaged = {0};
+	int current = audit_run(&audit, build->folder, &old->files, build->thorough, err) < 0
+			      ? -1
+			      : is_up_to_date(build, old, &audit, receipt, err);
+
+	/* A root that has been moved has its old path in its .pc files, which only laying out again shows. */
+	if (current < 0 || (current && !build->thorough))
+		return current < 0 ? -1 : 0;
+	strv_add_all(&damaged, (const char *const *)audit.changed.items);
+	strv_add_all(&damaged, (const char *const *)audit.missing.items);
+	strv_sort(&damaged);
+	vec_each (path, &audit.changed)
+		strv_add_unique(&build->restored, listing_find(&old->files, *path)->sha256);
+	if (damaged.len) {
+		auto_free char *summary =
+			audit_summary(&(struct audit){.changed = audit.changed, .missing = audit.missing});
+
+		report(build->workspace->reporter, "restoring files of %s (%s)", path_name(build->folder),
+		       summary);
+	}
+	if ((audit.changed.len && discard_damaged_entries(build, &receipt->plan, err) < 0) ||
+	    lay_out(build, receipt, &layout, err) < 0)
+		return -1;
+	build->changed = !current || receipt->files.len != old->files.len;
+	for (size_t i = 0; !build->changed && i < old->files.len; i++)
+		build->changed = !listed_equal(&old->files.items[i], &receipt->files.items[i]);
+	return build->changed ? assemble_change(build->folder, &layout, receipt, &old->files, &damaged, err)
+			      : 0;
+}
+
+int build_prefix(struct build *build, struct receipt *receipt, struct error *err)
+{
+	scoped(receipt) old = {0};
+	scoped(layout) layout = {0};
+
+	if (!build->stands_alone && receipt_read_whole(build->folder, &old, err) == 0)
+		return change_prefix(build, &old, receipt, err);
+	if (!build->stands_alone && err->kind != ERROR_MISSING)
+		return error_hint(err, "'cudaenv uninstall %s' removes that prefix",
+				  path_name(build->folder));
+	receipt_stamp(receipt);
+	build->changed = true;
+	if (lay_out(build, receipt, &layout, err) < 0)
+		return -1;
+	/* Its folder exists already, and may be a mount point. */
+	if (build->stands_alone)
+		return assemble_change(build->folder, &layout, receipt, &old.files, &(struct strv){0}, err);
+	return assemble_new(build->folder, &layout, receipt, err);
+}
+
+void build_release(struct build *build)
+{
+	strv_release(&build->restored);
+}

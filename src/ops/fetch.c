@@ -1,0 +1,187 @@
+#include "ops/fetch.h"
+#include "base/file.h"
+#include "base/folder.h"
+#include "base/interrupt.h"
+#include "base/path.h"
+#include "ops/pipeline.h"
+#include "source/conda_client.h"
+
+#include <sys/param.h>
+
+struct unpacking {
+	const char *store;
+	struct xz_pool *pool;
+};
+
+bool fetch_is_stored(const char *store, const struct component *component, int cuda_major)
+{
+	for (int is_static = 0; is_static <= component->with_static; is_static++) {
+		auto_free char *entry = store_entry_name(component, cuda_major, is_static);
+
+		if (!path_holds(store, entry))
+			return false;
+	}
+	return true;
+}
+
+static struct job *job_for(struct jobs *jobs, const struct component *component)
+{
+	vec_each (job, jobs)
+		if (text_is(job->archive->sha256, component->sha256))
+			return job;
+
+	struct job *job = vec_push(jobs);
+
+	job->archive = component;
+	return job;
+}
+
+static bool wants_entry(const struct job *job, const char *entry)
+{
+	vec_each (wanted, job)
+		if (text_is(wanted->entry, entry))
+			return true;
+	return false;
+}
+
+static int list_jobs(const struct workspace *workspace, const struct sources *sources,
+		     const struct plan *plan, struct jobs *jobs, struct error *err)
+{
+	vec_each (component, &plan->components)
+		for (int is_static = 0; is_static <= component->with_static; is_static++) {
+			auto_free char *entry = store_entry_name(component, plan->cuda.part[0], is_static);
+
+			if (store_is_intact(workspace->store, entry, false))
+				continue;
+			if (path_holds(workspace->store, entry))
+				report(workspace->reporter,
+				       "the stored files of %s were changed; fetching them again",
+				       component->name);
+			if (interrupt_check(err) < 0 || store_discard(workspace->store, entry, err) < 0)
+				return -1;
+
+			struct job *job = job_for(jobs, component);
+
+			job->cuda_major = plan->cuda.part[0];
+			job->dense = text_is(catalog_cell(&sources->catalog, component->name, "profile"),
+					     "compiler");
+			if (!wants_entry(job, entry))
+				*vec_push(job) = (struct wanted_part){component, is_static, take(entry)};
+		}
+	jobs_sort(jobs);
+	return 0;
+}
+
+int fetch_locate(struct job *job, const struct sources *sources, const char *download_path, struct error *err)
+{
+	auto_free char *address = NULL;
+
+	if (sources_address(sources, job->archive, &address, err) < 0)
+		return -1;
+	if (!url_is_remote(address)) {
+		job->path = take(address);
+		if (path_exists(job->path))
+			return 0;
+		return error_of(err, ERROR_MISSING, "the source lacks %s", job->path);
+	}
+	if (sources->offline && file_size(download_path) != job->archive->size) {
+		error_set(err, "offline, and %s is not in the store", path_name(job->archive->location));
+		return error_hint(err, "name a folder with --source; 'cudaenv mirror' fills one");
+	}
+	job->url = sources->offline ? NULL : take(address);
+	job->path = xstrdup(download_path);
+	return folder_make_parent(download_path, err);
+}
+
+/* Manifests give no unpacked sizes. NVIDIA's archives grow about 1.5 times, and 2.6 with their static
+ * libraries. */
+static int64_t space_needed(const struct jobs *jobs)
+{
+	int64_t unpacked = 0, largest_download = 0;
+
+	vec_each (job, jobs) {
+		int64_t size = MAX(job->archive->size, 0);
+
+		if (job->archive->format != FORMAT_RUNFILE)
+			unpacked += size * (job->archive->with_static ? 26 : 15) / 10;
+		if (job->url || component_is_conda(job->archive))
+			largest_download = MAX(largest_download, size);
+	}
+	return unpacked + largest_download;
+}
+
+static int fetch_from_conda(const struct workspace *workspace, const struct sources *sources,
+			    const struct plan *plan, struct jobs *jobs, const char *cache, struct error *err)
+{
+	scoped(components) packages = {0};
+	const struct platform *platform;
+
+	vec_each (job, jobs)
+		if (component_is_conda(job->archive))
+			components_add(&packages, job->archive);
+	if (!packages.len)
+		return 0;
+	if (sources->offline)
+		return error_set(err, "offline, and %s is not in the store", packages.items[0].location);
+	report(workspace->reporter, "the conda client is downloading %zu package%s", packages.len,
+	       packages.len == 1 ? "" : "s");
+	if (platform_find(plan->platform, &platform, err) < 0 || folder_remove(cache, err) < 0 ||
+	    folder_make(cache, err) < 0 || conda_download(&packages, platform, cache, err) < 0)
+		return -1;
+	vec_each (job, jobs)
+		if (component_is_conda(job->archive))
+			job->path = conda_downloaded_file(cache, job->archive);
+	return 0;
+}
+
+static int unpack_job(const struct job *job, void *context, struct error *err)
+{
+	const struct unpacking *unpacking = context;
+
+	return job_run(job, unpacking->store, unpacking->pool, err);
+}
+
+static int fetch_once(const struct workspace *workspace, const struct sources *sources,
+		      const struct plan *plan, const char *conda_cache, struct error *err)
+{
+	scoped(jobs) jobs = {0};
+
+	if (list_jobs(workspace, sources, plan, &jobs, err) < 0)
+		return -1;
+	if (!jobs.len)
+		return 0;
+	vec_each (job, &jobs) {
+		auto_free char *path = path_join(workspace->downloads, job->archive->sha256);
+
+		if (!component_is_conda(job->archive) && fetch_locate(job, sources, path, err) < 0)
+			return -1;
+	}
+	if (folder_need_space(workspace->root, space_needed(&jobs), err) < 0 ||
+	    folder_make(workspace->store, err) < 0 ||
+	    fetch_from_conda(workspace, sources, plan, &jobs, conda_cache, err) < 0)
+		return -1;
+
+	struct unpacking unpacking = {workspace->store, xz_pool_new(workspace->jobs)};
+	int result = pipeline_run(&jobs, workspace->jobs, unpack_job, &unpacking, workspace->reporter, err);
+
+	xz_pool_free(unpacking.pool);
+	return result;
+}
+
+int fetch_plan(const struct workspace *workspace, struct sources *sources, const struct plan *plan,
+	       struct error *err)
+{
+	auto_free char *conda_cache = path_join(workspace->downloads, "conda");
+
+	while (fetch_once(workspace, sources, plan, conda_cache, err) < 0)
+		if (!sources_give_up(sources, err))
+			return -1;
+	/* An interrupted run may have left archives that are unpacked already. */
+	vec_each (component, &plan->components) {
+		auto_free char *path = path_join(workspace->downloads, component->sha256);
+
+		if (path_exists(path) && file_remove(path, err) < 0)
+			return -1;
+	}
+	return path_exists(conda_cache) ? folder_remove(conda_cache, err) : 0;
+}

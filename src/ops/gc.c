@@ -1,0 +1,101 @@
+#include "ops/gc.h"
+#include "base/folder.h"
+#include "base/interrupt.h"
+#include "base/path.h"
+#include "ops/host_compiler.h"
+#include "select/prefix.h"
+#include "store/store.h"
+
+static void add_bytes(void *context, const char *path, const struct stat *info)
+{
+	(void)path;
+	*(int64_t *)context += info->st_size;
+}
+
+static int add_garbage(struct garbage *garbage, const char *path, struct error *err)
+{
+	struct stat info;
+
+	strv_add(&garbage->paths, path);
+	if (lstat(path, &info) < 0)
+		return 0;
+	if (S_ISDIR(info.st_mode))
+		return folder_walk(path, add_bytes, &garbage->bytes, err);
+	garbage->bytes += info.st_size;
+	return 0;
+}
+
+/* An empty entry of an archive in use stays: it says that there is nothing to fetch. */
+static bool is_entry_used(const struct prefixes *prefixes, const char *store, const char *name)
+{
+	scoped(store_entry) entry = {0};
+	bool archive_used = false;
+	struct error ignored;
+
+	vec_each (prefix, prefixes)
+		vec_each (component, &prefix->receipt.plan.components) {
+			if (!text_after(name, component->sha256))
+				continue;
+			archive_used = true;
+			for (int is_static = 0; is_static <= component->with_static; is_static++) {
+				auto_free char *used = store_entry_name(
+					component, prefix->receipt.plan.cuda.part[0], is_static);
+
+				if (text_is(used, name))
+					return true;
+			}
+		}
+	return archive_used && store_open(store, name, &entry, &ignored) == 0 && !entry.listing.len;
+}
+
+static bool is_compiler_used(const struct prefixes *prefixes, const char *folder)
+{
+	vec_each (prefix, prefixes) {
+		auto_free char *bin =
+			prefix->receipt.host_compiler ? path_parent(prefix->receipt.host_compiler) : NULL;
+		auto_free char *environment = bin ? path_parent(bin) : NULL;
+
+		if (environment && path_same(environment, folder))
+			return true;
+	}
+	return false;
+}
+
+int gc_find(const char *root, struct garbage *garbage, struct error *err)
+{
+	auto_free char *store = path_join(root, "store");
+	scoped(prefixes) prefixes = {0};
+	scoped(strv) paths = {0};
+
+	if (prefixes_list(root, &prefixes, NULL, err) < 0)
+		return -1;
+	path_glob(&paths, root, "{store,compilers,downloads}/*");
+	vec_each (path, &paths) {
+		bool used = path_below(*path, store) ? is_entry_used(&prefixes, store, path_name(*path))
+						     : is_compiler_used(&prefixes, *path);
+
+		if (!used && add_garbage(garbage, *path, err) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+int gc_remove(const struct workspace *workspace, const struct garbage *garbage, struct error *err)
+{
+	vec_each (path, &garbage->paths) {
+		/* Without its mark, what a crash leaves of a compiler is not taken for one. */
+		auto_free char *mark = path_join(*path, COMPILER_WHOLE_MARK);
+
+		if (interrupt_check(err) < 0 || folder_remove(mark, err) < 0 ||
+		    (path_below(*path, workspace->store)
+			     ? store_discard(workspace->store, path_name(*path), err)
+			     : folder_remove(*path, err)) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+void garbage_release(struct garbage *garbage)
+{
+	strv_release(&garbage->paths);
+}

@@ -1,0 +1,122 @@
+#include "ops/job.h"
+#include "base/file.h"
+#include "base/folder.h"
+#include "base/path.h"
+
+#include <unistd.h>
+
+struct stagings {
+	VEC(struct staging);
+};
+
+static void stagings_release(struct stagings *stagings)
+{
+	vec_each (staging, stagings)
+		staging_release(staging);
+	free(take(*stagings).items);
+}
+
+int job_open_checked(const struct job *job, int *fd, struct error *err)
+{
+	scoped(digest) digest = {0};
+	char found[SHA256_TEXT];
+	int64_t size;
+
+	if (file_open(job->path, fd, &size, err) < 0)
+		return err->kind == ERROR_MISSING
+			       ? error_of(err, ERROR_MISSING, "the source lacks %s", job->path)
+			       : -1;
+	if (job->url)
+		return 0;
+	if (digest_add_fd(&digest, *fd, 0, job->path, err) < 0)
+		return -1;
+	digest_finish(&digest, found);
+	if (!text_is(found, job->archive->sha256))
+		return download_mismatch(*fd, job->path, job->archive->size, job->archive->sha256, found,
+					 err);
+	return 0;
+}
+
+static int add_part(struct unpack *unpack, struct stagings *stagings, const char *store,
+		    const struct wanted_part *wanted, struct error *err)
+{
+	struct staging *staging = vec_push(stagings);
+
+	if (staging_init(staging, store_staging_path(store, wanted->entry), err) < 0)
+		return -1;
+	*vec_push(unpack) = (struct part){
+		.component = unpack->format == FORMAT_RUNFILE ? wanted->component->name : NULL,
+		.is_static = wanted->is_static,
+		.writer.folder = path_join(staging->path, "files"),
+	};
+	return 0;
+}
+
+/* An archive with no static library gets an empty entry for them, so that a later --static need not fetch it.
+ */
+static int add_empty_static(const struct job *job, struct unpack *unpack, struct stagings *stagings,
+			    const char *store, struct error *err)
+{
+	auto_free char *entry = store_entry_name(job->archive, job->cuda_major, true);
+
+	if (unpack->has_static || unpack->format == FORMAT_RUNFILE || unpack->len != 1 ||
+	    unpack->items[0].is_static || path_holds(store, entry))
+		return 0;
+	return add_part(unpack, stagings, store, &(struct wanted_part){job->archive, true, entry}, err);
+}
+
+static int publish(const struct unpack *unpack, struct stagings *stagings, const char *store,
+		   struct error *err)
+{
+	for (size_t i = 0; i < unpack->len; i++)
+		if (store_seal(stagings->items[i].path, &unpack->items[i].writer.files, &unpack->labels,
+			       err) < 0)
+			return -1;
+	if (folder_sync_tree(store, err) < 0)
+		return -1;
+	/* Backward, so that the part which a second run looks for comes last. */
+	for (size_t i = stagings->len; i--;) {
+		auto_free char *destination = path_join(store, path_name(stagings->items[i].path) + 1);
+
+		if (staging_commit(&stagings->items[i], destination, err) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+int job_run(const struct job *job, const char *store, struct xz_pool *pool, struct error *err)
+{
+	auto_fd int fd = -1;
+	scoped(stagings) stagings = {0};
+	scoped(unpack) unpack = {.format = job->archive->format,
+				 .trusted = !component_is_local(job->archive),
+				 .dense = job->dense,
+				 .cuda_major = job->cuda_major,
+				 .pool = pool};
+
+	if (job_open_checked(job, &fd, err) < 0)
+		return -1;
+	unpack.fd = fd;
+	vec_each (wanted, job)
+		if (add_part(&unpack, &stagings, store, wanted, err) < 0)
+			return -1;
+	if (unpack_archive(&unpack, err) < 0) {
+		/* The download is kept for another try unless the fault is the archive's own. */
+		if (job->url && !err->errnum && err->kind != ERROR_INTERRUPTED)
+			unlink(job->path);
+		return error_wrap(err, "cannot unpack %s", path_name(job->archive->location));
+	}
+	if (add_empty_static(job, &unpack, &stagings, store, err) < 0 ||
+	    publish(&unpack, &stagings, store, err) < 0)
+		return -1;
+	return job->url ? file_remove(job->path, err) : 0;
+}
+
+void job_release(struct job *job)
+{
+	vec_each (wanted, job)
+		free(wanted->entry);
+	free(job->url);
+	free(job->path);
+	free(take(*job).items);
+}

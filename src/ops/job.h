@@ -1,0 +1,27 @@
+/* One archive on its way into the store. For the fetch pipeline. */
+#pragma once
+
+#include "net/download.h"
+#include "store/store.h"
+
+struct wanted_part {
+	const struct component *component;
+	bool is_static;
+	char *entry; /* its name in the store */
+};
+
+struct job {
+	const struct component *archive;
+	VEC(struct wanted_part);
+	char *url;  /* NULL if the file is on this machine already */
+	char *path; /* of the file */
+	struct download download;
+	bool dense;
+	int cuda_major;
+};
+
+/* Opens the job's file and, unless the download has, checks its size and hash. */
+must_check int job_open_checked(const struct job *job, int *fd, struct error *err);
+/* Checks the archive, unpacks its wanted parts and publishes them. Safe in several threads at once. */
+must_check int job_run(const struct job *job, const char *store, struct xz_pool *pool, struct error *err);
+void job_release(struct job *job);

@@ -1,0 +1,110 @@
+#include "ops/mirror.h"
+#include "base/file.h"
+#include "base/folder.h"
+#include "base/interrupt.h"
+#include "base/lock.h"
+#include "base/path.h"
+#include "ops/fetch.h"
+#include "ops/pipeline.h"
+#include "source/index.h"
+#include "source/redist.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+static int sync_file(const char *path, struct error *err)
+{
+	auto_fd int fd = open(path, O_RDONLY | O_CLOEXEC);
+
+	return fd < 0 || fsync(fd) < 0 ? error_from_errno(err, "cannot write '%s'", path) : 0;
+}
+
+static int store_archive(const struct job *job, void *context, struct error *err)
+{
+	auto_free char *path = path_join(context, job->archive->location);
+	auto_free char *partial = file_temporary_name(path);
+	auto_fd int fd = -1;
+
+	if (job_open_checked(job, &fd, err) < 0 || folder_make_parent(path, err) < 0)
+		return -1;
+	if (!text_is(job->path, partial) &&
+	    (file_remove(partial, err) < 0 ||
+	     file_share(job->path, partial, 0666, &(struct sharing){.no_hard_link = true}, err) < 0))
+		return -1;
+	return sync_file(partial, err) < 0 ? -1 : file_rename(partial, path, err);
+}
+
+static int list_jobs(struct mirror *mirror, const struct plan *plan, struct jobs *jobs, int64_t *bytes,
+		     struct error *err)
+{
+	vec_each (component, &plan->components) {
+		auto_free char *path = path_join(mirror->folder, component->location);
+		auto_free char *partial = file_temporary_name(path);
+		char present[SHA256_TEXT];
+
+		if (!components_first_of_archive(&plan->components, component))
+			continue;
+		if (!listed_path_is_valid(component->location))
+			return error_set(err, "%s lies outside its source's layout, so it cannot be mirrored",
+					 component->location);
+		if (digest_file(path, present, err) == 0 && text_is(present, component->sha256)) {
+			mirror->kept++;
+			continue;
+		}
+
+		struct job *job = vec_push(jobs);
+
+		job->archive = component;
+		*bytes += component->size > 0 ? component->size : 0;
+		if (interrupt_check(err) < 0 || fetch_locate(job, mirror->sources, partial, err) < 0)
+			return -1;
+	}
+	jobs_sort(jobs);
+	return 0;
+}
+
+/* With an index, for web servers that list no folders. */
+static int add_manifest(const struct mirror *mirror, struct source *source, const char *location,
+			struct error *err)
+{
+	auto_free char *path = path_join(mirror->folder, location);
+	auto_free char *folder = path_parent(path);
+	auto_free char *index = path_join(folder, "index.html");
+	scoped(strbuf) text = {0};
+	scoped(strbuf) html = {0};
+	scoped(strv) labels = {0};
+
+	if (redist_document(source, location, false, &text, err) < 0 || folder_make(folder, err) < 0 ||
+	    file_replace(path, text.data, text.len, 0666, err) < 0)
+		return -1;
+	index_scan_folder(folder, &labels);
+	version_sort(&labels);
+	index_write(&html, &labels);
+	return file_replace(index, html.data, html.len, 0666, err);
+}
+
+int mirror_add(struct mirror *mirror, const struct plan *plan, struct error *err)
+{
+	auto_free char *lock_path = path_join(mirror->folder, ".lock");
+	auto_fd int lock = -1;
+	scoped(jobs) jobs = {0};
+	int64_t bytes = 0;
+
+	if (folder_make(mirror->folder, err) < 0 ||
+	    lock_acquire(lock_path, "mirror", mirror->sources->reporter, &lock, err) < 0 ||
+	    list_jobs(mirror, plan, &jobs, &bytes, err) < 0 ||
+	    folder_need_space(mirror->folder, bytes, err) < 0 ||
+	    pipeline_run(&jobs, mirror->jobs, store_archive, (void *)mirror->folder,
+			 mirror->sources->reporter, err) < 0)
+		return -1;
+	mirror->fetched += jobs.len;
+	/* Last, so that the mirror never offers a release before it has the archives. */
+	vec_each (source, mirror->sources) {
+		scoped(strv) used = take(source->manifests_used);
+
+		vec_each (location, &used)
+			if (add_manifest(mirror, source, *location, err) < 0)
+				return -1;
+	}
+	return 0;
+}

@@ -1,0 +1,15 @@
+/* Filling a folder in NVIDIA's layout, which any cudaenv can take as its source. */
+#pragma once
+
+#include "source/source.h"
+
+struct mirror {
+	const char *folder;
+	struct sources *sources;
+	int jobs;
+	size_t fetched, kept; /* out: archives */
+};
+
+/* Adds a plan's archives and the manifests that it came from, verbatim. What is there and right is not
+ * fetched again. */
+must_check int mirror_add(struct mirror *mirror, const struct plan *plan, struct error *err);

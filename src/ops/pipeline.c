@@ -1,0 +1,199 @@
+#include "ops/pipeline.h"
+#include "base/interrupt.h"
+#include "base/path.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <time.h>
+
+enum job_state {
+	JOB_NOT_READY,
+	JOB_READY,
+	JOB_RUNNING,
+	JOB_DONE
+};
+enum {
+	REPORT_EVERY_MS = 100
+};
+
+struct pipeline {
+	struct jobs *jobs;
+	int (*process)(const struct job *job, void *context, struct error *err);
+	void *context;
+
+	pthread_mutex_t mutex; /* guards what follows */
+	pthread_cond_t changed;
+	enum job_state *states;
+	size_t done;
+	bool stopped;
+	struct error failure;
+};
+
+static void stop(struct pipeline *pipeline, const struct error *why)
+{
+	if (!pipeline->stopped)
+		pipeline->failure = *why;
+	pipeline->stopped = true;
+	pthread_cond_broadcast(&pipeline->changed);
+}
+
+static void *work(void *context)
+{
+	struct pipeline *pipeline = context;
+	struct error err;
+
+	pthread_mutex_lock(&pipeline->mutex);
+	while (!pipeline->stopped && pipeline->done < pipeline->jobs->len) {
+		size_t next = 0;
+
+		while (next < pipeline->jobs->len && pipeline->states[next] != JOB_READY)
+			next++;
+		if (next == pipeline->jobs->len) {
+			pthread_cond_wait(&pipeline->changed, &pipeline->mutex);
+			continue;
+		}
+		pipeline->states[next] = JOB_RUNNING;
+		pthread_mutex_unlock(&pipeline->mutex);
+
+		int result = pipeline->process(&pipeline->jobs->items[next], pipeline->context, &err);
+
+		pthread_mutex_lock(&pipeline->mutex);
+		if (result < 0) {
+			stop(pipeline, &err);
+			break;
+		}
+		pipeline->states[next] = JOB_DONE;
+		pipeline->done++;
+		pthread_cond_broadcast(&pipeline->changed);
+	}
+	pthread_mutex_unlock(&pipeline->mutex);
+	return NULL;
+}
+
+/* Hands finished downloads on, fills in the progress, and says whether anything is still to download. */
+static bool survey(struct pipeline *pipeline, struct progress *rows)
+{
+	bool downloading = false;
+
+	for (size_t i = 0; i < pipeline->jobs->len; i++) {
+		const struct job *job = &pipeline->jobs->items[i];
+		enum job_state *state = &pipeline->states[i];
+
+		if (*state == JOB_NOT_READY && (!job->url || job->download.state == DOWNLOAD_DONE)) {
+			*state = JOB_READY;
+			pthread_cond_broadcast(&pipeline->changed);
+		}
+		downloading |= *state == JOB_NOT_READY;
+		rows[i] = (struct progress){
+			.name = job->archive->name,
+			.stage = *state == JOB_DONE                        ? STAGE_DONE
+				 : *state != JOB_NOT_READY                 ? STAGE_UNPACKING
+				 : job->download.state == DOWNLOAD_RUNNING ? STAGE_DOWNLOADING
+									   : STAGE_WAITING,
+			.received = job->url ? job->download.received : job->archive->size,
+			.size = job->url ? job->download.announced : job->archive->size,
+		};
+	}
+	return downloading;
+}
+
+static void wait_a_moment(struct pipeline *pipeline)
+{
+	struct timespec until;
+
+	clock_gettime(CLOCK_REALTIME, &until);
+	until.tv_nsec += REPORT_EVERY_MS * 1000000L;
+	until.tv_sec += until.tv_nsec / 1000000000;
+	until.tv_nsec %= 1000000000;
+	pthread_cond_timedwait(&pipeline->changed, &pipeline->mutex, &until);
+}
+
+static void drive(struct pipeline *pipeline, struct downloader *downloader, struct reporter *reporter)
+{
+	auto_free struct progress *rows = xcalloc(pipeline->jobs->len, sizeof(*rows));
+	int64_t reported = 0;
+	struct error err;
+
+	pthread_mutex_lock(&pipeline->mutex);
+	for (bool last = false; !last;) {
+		bool downloading = survey(pipeline, rows);
+
+		last = pipeline->stopped || pipeline->done == pipeline->jobs->len;
+		pthread_mutex_unlock(&pipeline->mutex);
+		if (last || clock_ms() - reported >= REPORT_EVERY_MS) {
+			reporter->progress(reporter, rows, pipeline->jobs->len);
+			reported = clock_ms();
+		}
+
+		bool failed = !last && (interrupt_check(&err) < 0 ||
+					(downloading && downloader_step(downloader, &err) < 0));
+
+		pthread_mutex_lock(&pipeline->mutex);
+		if (failed)
+			stop(pipeline, &err);
+		else if (!downloading && !pipeline->stopped && pipeline->done < pipeline->jobs->len)
+			wait_a_moment(pipeline);
+	}
+	pthread_mutex_unlock(&pipeline->mutex);
+	reporter->progress(reporter, NULL, 0);
+}
+
+int pipeline_run(struct jobs *jobs, int threads,
+		 int (*process)(const struct job *job, void *context, struct error *err), void *context,
+		 struct reporter *reporter, struct error *err)
+{
+	auto_free enum job_state *states = xcalloc(jobs->len, sizeof(*states));
+	auto_free pthread_t *workers = xcalloc(jobs->len, sizeof(*workers));
+	struct pipeline pipeline = {jobs,
+				    process,
+				    context,
+				    PTHREAD_MUTEX_INITIALIZER,
+				    PTHREAD_COND_INITIALIZER,
+				    .states = states};
+	size_t started = 0;
+
+	if (!jobs->len)
+		return 0;
+	while (started < jobs->len && (int)started < threads &&
+	       (errno = pthread_create(&workers[started], NULL, work, &pipeline)) == 0)
+		started++;
+	if (!started)
+		return error_from_errno(err, "cannot start a thread");
+
+	struct downloader *downloader = downloader_new();
+
+	vec_each (job, jobs) {
+		job->download = (struct download){job->url, job->path, job->archive->sha256,
+						  .size = job->archive->size};
+		if (job->url)
+			downloader_add(downloader, &job->download);
+	}
+	drive(&pipeline, downloader, reporter);
+	downloader_free(downloader);
+	while (started)
+		pthread_join(workers[--started], NULL);
+	if (pipeline.stopped)
+		*err = pipeline.failure;
+	return pipeline.stopped ? -1 : 0;
+}
+
+static int compare_sizes(const void *one, const void *other)
+{
+	/* A size that is not known is that of a runfile or a cuDNN, and so large. */
+	uint64_t a = (uint64_t)((const struct job *)one)->archive->size,
+		 b = (uint64_t)((const struct job *)other)->archive->size;
+
+	return (a < b) - (a > b);
+}
+
+void jobs_sort(struct jobs *jobs)
+{
+	vec_sort(jobs, compare_sizes);
+}
+
+void jobs_release(struct jobs *jobs)
+{
+	vec_each (job, jobs)
+		job_release(job);
+	free(take(*jobs).items);
+}

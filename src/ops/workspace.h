@@ -1,0 +1,42 @@
+/*
+ * A root that is open for change.
+ *
+ * One lock admits one writer, so installs never download an archive twice and gc never frees what an
+ * install is about to use. Readers take no lock: every step that they can see is a single rename.
+ */
+#pragma once
+
+#include "base/report.h"
+#include "select/roots.h"
+
+struct workspace {
+	char *root, *store, *downloads;
+	int lock;
+	int jobs;
+	struct reporter *reporter;
+	struct strv removed; /* prefixes whose interrupted removal has just been finished */
+};
+
+/* Makes the root if need be, waits for its lock, and sweeps up after interrupted runs. Set `jobs` and
+ * `reporter` first. */
+must_check int workspace_open(struct workspace *workspace, const char *root, const char *purpose,
+			      struct error *err);
+/* Brings the inventory and the shims in line with the prefixes. */
+must_check int workspace_settle(const struct workspace *workspace, const struct roots *roots,
+				struct error *err);
+/* The same for commands that must work on a full disk: a failure is a warning, since the next writer catches
+ * up. */
+void workspace_try_settle(const struct workspace *workspace, const struct roots *roots);
+/* Refuses, under sudo, a root that belongs to someone else: the files made there would be root's. */
+must_check int workspace_check_owner(const char *root, struct error *err);
+void workspace_release(struct workspace *workspace);
+
+/* A private folder for a check to compile in: in the root, if there is one that can be written, since /tmp
+ * may be tiny or noexec. */
+struct scratch {
+	char *path;
+	int lock; /* shared; keeps the sweep away */
+};
+
+must_check int scratch_init(struct scratch *scratch, const char *root, struct error *err);
+void scratch_release(struct scratch *scratch);
