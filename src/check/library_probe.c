@@ -1,0 +1,158 @@
+#include "check/library_probe.h"
+#include "base/version.h"
+
+#include <dlfcn.h>
+#include <link.h>
+
+struct probe {
+	int output;
+	void *library, *driver;
+	bool failed;
+};
+
+typedef unsigned long long device_memory;
+
+/* Calls a function that returns 0 for success, unless an earlier one has failed. */
+#define CALL(probe, from, name, parameters, ...)                                                             \
+	do {                                                                                                 \
+		int(*function) parameters = (probe)->failed ? NULL : dlsym((probe)->from, name);             \
+		note_status(probe, name, function ? function(__VA_ARGS__) : -1);                             \
+	} while (0)
+
+static void note_status(struct probe *probe, const char *name, int status)
+{
+	if (status && !probe->failed)
+		dprintf(probe->output, "failed %s returned %d\n", name, status);
+	probe->failed |= status != 0;
+}
+
+static void open_gpu(struct probe *probe)
+{
+	void *context = NULL;
+	int device = 0;
+
+	probe->driver = dlopen("libcuda.so.1", RTLD_LAZY);
+	CALL(probe, driver, "cuInit", (unsigned), 0);
+	CALL(probe, driver, "cuDeviceGet", (int *, int), &device, 0);
+	CALL(probe, driver, "cuDevicePrimaryCtxRetain", (void **, int), &context, device);
+	CALL(probe, driver, "cuCtxSetCurrent", (void *), context);
+}
+
+static device_memory upload(struct probe *probe, const float *values, size_t count)
+{
+	device_memory memory = 0;
+
+	CALL(probe, driver, "cuMemAlloc_v2", (device_memory *, size_t), &memory, count * sizeof(float));
+	CALL(probe, driver, "cuMemcpyHtoD_v2", (device_memory, const void *, size_t), memory, values,
+	     count * sizeof(float));
+	return memory;
+}
+
+static void compare_result(struct probe *probe, device_memory memory, const float expected[4],
+			   const char *what)
+{
+	float result[4] = {0};
+
+	CALL(probe, driver, "cuCtxSynchronize", (void));
+	CALL(probe, driver, "cuMemcpyDtoH_v2", (void *, device_memory, size_t), result, memory,
+	     sizeof(result));
+	for (size_t i = 0; i < COUNT(result) && !probe->failed; i++)
+		if (result[i] != expected[i]) {
+			dprintf(probe->output, "failed %s came out wrong: %g, not %g\n", what, result[i],
+				expected[i]);
+			probe->failed = true;
+		}
+	if (!probe->failed)
+		dprintf(probe->output, "computed %s\n", what);
+}
+
+static void multiply(struct probe *probe)
+{
+	static const float left[] = {1, 2, 3, 4}, right[] = {5, 6, 7, 8}, product[] = {23, 34, 31, 46},
+			   zeros[4], one = 1;
+	device_memory a = upload(probe, left, 4), b = upload(probe, right, 4), c = upload(probe, zeros, 4);
+	void *handle = NULL;
+
+	CALL(probe, library, "cublasCreate_v2", (void **), &handle);
+	CALL(probe, library, "cublasSgemm_v2",
+	     (void *, int, int, int, int, int, const float *, device_memory, int, device_memory, int,
+	      const float *, device_memory, int),
+	     handle, 0, 0, 2, 2, 2, &one, a, 2, b, 2, zeros, c, 2);
+	compare_result(probe, c, product, "a matrix product");
+}
+
+static void *describe_tensor(struct probe *probe, int side)
+{
+	void *tensor = NULL;
+
+	CALL(probe, library, "cudnnCreateTensorDescriptor", (void **), &tensor);
+	CALL(probe, library, "cudnnSetTensor4dDescriptor", (void *, int, int, int, int, int, int), tensor, 0,
+	     0, 1, 1, side, side);
+	return tensor;
+}
+
+/* A convolution, since it is what reaches cuDNN's engines. The zeros are NCHW, float and the implicit GEMM.
+ */
+static void convolve(struct probe *probe)
+{
+	enum {
+		CROSS_CORRELATION = 1
+	};
+	static const float image[] = {1, 2, 3, 4, 5, 6, 7, 8, 9}, weights[] = {1, 2, 3, 4},
+			   expected[] = {37, 47, 67, 77}, zeros[4], one = 1;
+	device_memory x = upload(probe, image, 9), w = upload(probe, weights, 4), y = upload(probe, zeros, 4);
+	void *handle = NULL, *filter = NULL, *convolution = NULL;
+
+	CALL(probe, library, "cudnnCreate", (void **), &handle);
+
+	void *input = describe_tensor(probe, 3), *output = describe_tensor(probe, 2);
+
+	CALL(probe, library, "cudnnCreateFilterDescriptor", (void **), &filter);
+	CALL(probe, library, "cudnnSetFilter4dDescriptor", (void *, int, int, int, int, int, int), filter, 0,
+	     0, 1, 1, 2, 2);
+	CALL(probe, library, "cudnnCreateConvolutionDescriptor", (void **), &convolution);
+	CALL(probe, library, "cudnnSetConvolution2dDescriptor",
+	     (void *, int, int, int, int, int, int, int, int), convolution, 0, 0, 1, 1, 1, 1,
+	     CROSS_CORRELATION, 0);
+	CALL(probe, library, "cudnnConvolutionForward",
+	     (void *, const float *, void *, device_memory, void *, device_memory, void *, int, device_memory,
+	      size_t, const float *, void *, device_memory),
+	     handle, &one, input, x, filter, w, convolution, 0, 0, 0, zeros, output, y);
+	compare_result(probe, y, expected, "a convolution");
+}
+
+static void tell_version(struct probe *probe, const char *name)
+{
+	auto_free char *symbol = xasprintf("%sGetProperty", name);
+	int (*property)(int, int *) = dlsym(probe->library, symbol);
+	size_t (*cudart)(void) = dlsym(probe->library, "cudnnGetCudartVersion");
+	struct version version = {0};
+
+	while (property && version.count < 3 && property(version.count, &version.part[version.count]) == 0)
+		version.count++;
+	dprintf(probe->output, "version %s\n", version_text(version).text);
+	if (cudart && text_is(name, "cudnn"))
+		dprintf(probe->output, "cuda %s\n", version_text(version_from_cuda((long)cudart())).text);
+}
+
+void library_probe(const char *name, bool compute, char *const *sonames, int output)
+{
+	struct probe probe = {.output = output};
+
+	for (char *const *soname = sonames; *soname; soname++) {
+		void *library = dlopen(*soname, RTLD_LAZY);
+		struct link_map *map;
+
+		if (!library || dlinfo(library, RTLD_DI_LINKMAP, &map) < 0) {
+			dprintf(output, "unloadable %s\n", dlerror());
+			return;
+		}
+		dprintf(output, "loaded %s\n", map->l_name);
+		probe.library = probe.library ?: library;
+	}
+	tell_version(&probe, name);
+	if (!compute)
+		return;
+	open_gpu(&probe);
+	(text_is(name, "cudnn") ? convolve : multiply)(&probe);
+}

@@ -1,0 +1,30 @@
+/* What the checks of one verify run share. For src/check alone. */
+#pragma once
+
+#include "base/process.h"
+#include "host/compat.h"
+#include "store/inventory.h"
+
+enum {
+	TRIAL_PATIENCE_MS = 300000
+};
+
+struct trial {
+	const struct prefix *prefix;
+	const struct driver *driver;
+	const char *own_root;
+	struct compat compat;
+	struct strv env; /* with the prefix selected */
+	struct verdict *verdict;
+};
+
+void trial_record(struct trial *trial, const char *name, const char *status, const char *format, ...)
+	printf_like(4);
+/* If no GPU can run this toolkit's code, records the check as skipped or failed, with the cause, and returns
+ * true. */
+bool trial_record_no_gpu(struct trial *trial, const char *name, const char *done_so_far);
+
+/* compile, run and ptx. */
+must_check int trial_kernel(struct trial *trial, struct error *err);
+/* cublas or cudnn. */
+must_check int trial_library(struct trial *trial, const char *name, struct error *err);

@@ -1,0 +1,137 @@
+#include "check/verify.h"
+#include "base/environ.h"
+#include "base/path.h"
+#include "check/trial.h"
+#include "ops/workspace.h"
+#include "select/activation.h"
+#include "store/audit.h"
+
+#include <stdarg.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+void trial_record(struct trial *trial, const char *name, const char *status, const char *format, ...)
+{
+	char detail[4096];
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(detail, sizeof(detail), format, args);
+	va_end(args);
+	*vec_push(trial->verdict) = (struct check){name, status, xstrdup(detail)};
+}
+
+bool trial_record_no_gpu(struct trial *trial, const char *name, const char *done_so_far)
+{
+	const struct driver *driver = trial->driver;
+	struct version cuda = trial->prefix->receipt.plan.cuda;
+	auto_free char *cause = driver_is_usable(driver) ? compat_driver_problem(&trial->compat, driver, cuda)
+							 : driver_trouble(driver);
+
+	if (!cause && compat_gpu_fit(&trial->compat, driver->gpus[0].cc, cuda) == GPU_TOO_OLD)
+		cause = compat_gpu_problem(&trial->compat, &driver->gpus[0], cuda);
+	if (cause)
+		trial_record(trial, name, driver_is_absent(driver) ? "skipped" : "failed", "%s%s",
+			     done_so_far, cause);
+	return cause;
+}
+
+static int check_files(struct trial *trial, bool hash_files, struct error *err)
+{
+	const struct prefix *prefix = trial->prefix;
+	scoped(receipt) whole = {0};
+	scoped(audit) audit = {0};
+	struct error problem;
+
+	if (prefix_check_present(prefix, &problem) < 0 ||
+	    (!prefix->receipt.adopted && receipt_read_whole(prefix->folder, &whole, &problem) < 0)) {
+		trial_record(trial, "files", "failed", "%s", problem.message);
+		return 0;
+	}
+	if (prefix->receipt.adopted) {
+		trial_record(trial, "files", "skipped", "an adopted toolkit has no list of files");
+		return 0;
+	}
+	if (audit_run(&audit, prefix->folder, &whole.files, hash_files, err) < 0)
+		return -1;
+
+	auto_free char *summary = audit_summary(&audit);
+
+	if (audit_is_clean(&audit))
+		trial_record(trial, "files", "passed", "%zu files %s", whole.files.len,
+			     hash_files ? "have their hashes" : "are in place");
+	else
+		trial_record(trial, "files", "failed", "%s; run 'cudaenv repair %s'", summary, prefix->name);
+	return 0;
+}
+
+static void trial_release(struct trial *trial)
+{
+	compat_release(&trial->compat);
+	strv_release(&trial->env);
+}
+
+static void describe_machine(const struct driver *driver, struct verdict *verdict)
+{
+	struct utsname host;
+
+	uname(&host);
+	verdict->host = xstrdup(host.nodename);
+	if (*driver->release || driver->cuda.count)
+		verdict->driver = *driver->release
+					  ? xstrdup(driver->release)
+					  : xasprintf("for CUDA %s", version_text(driver->cuda).text);
+	verdict->gpu = driver->gpu_count ? xstrdup(driver->gpus[0].name) : NULL;
+}
+
+/* Recording is a courtesy: on a cluster's nodes the root is often not writable, and the check must still run.
+ */
+static void record(const struct roots *roots, const struct prefix *prefix, const struct verdict *verdict)
+{
+	struct error ignored;
+
+	if (text_is(prefix->root, roots->own) && access(roots->own, W_OK) == 0 &&
+	    workspace_check_owner(roots->own, &ignored) == 0 && path_holds(roots->own, "inventory.db") &&
+	    inventory_record(roots->own, prefix->name, verdict, &ignored) < 0)
+		return;
+}
+
+int verify_prefix(const struct roots *roots, const struct prefix *prefix, const struct driver *driver,
+		  bool hash_files, struct verdict *verdict, struct error *err)
+{
+	scoped(activation) activation = {0};
+	scoped(trial) trial = {prefix, driver, prefix->root ? roots->own : NULL, .verdict = verdict};
+
+	compat_init(&trial.compat);
+	activation_init_full(&activation, prefix);
+	environ_init(&trial.env);
+	activation_apply(&activation, &trial.env);
+	describe_machine(driver, verdict);
+	if (check_files(&trial, hash_files, err) < 0 || trial_kernel(&trial, err) < 0 ||
+	    trial_library(&trial, "cublas", err) < 0 || trial_library(&trial, "cudnn", err) < 0)
+		return -1;
+	record(roots, prefix, verdict);
+	return 0;
+}
+
+bool verify_has_passed(const struct prefix *prefix)
+{
+	scoped(strv) cells = {0};
+	struct utsname host;
+
+	uname(&host);
+	inventory_last_checks(prefix->root, prefix->name, &cells);
+	for (size_t row = 0; row < cells.len; row += RECORDED_CELLS)
+		if (text_is(cells.items[row + RECORDED_STATUS], "failed") ||
+		    !text_is(cells.items[row + RECORDED_HOST], host.nodename))
+			return false;
+	return cells.len;
+}
+
+bool verdict_has_failure(const struct verdict *verdict)
+{
+	vec_each (check, verdict)
+		if (text_is(check->status, "failed"))
+			return true;
+	return false;
+}
