@@ -1,0 +1,95 @@
+#include "check/doctor.h"
+#include "cmd/commands.h"
+#include "ui/print.h"
+#include "ui/show.h"
+
+static void print_row(const char *title, char *text)
+{
+	auto_free char *label = xasprintf("%-8s ", title);
+
+	print_wrapped(stdout, label, (int)strlen(label), text);
+	free(text);
+}
+
+static void print_gpus(const struct driver *driver)
+{
+	if (!driver->gpu_count)
+		print_row("GPUs", xstrdup("none found"));
+	for (size_t i = 0, alike; i < driver->gpu_count; i += alike) {
+		for (alike = 1; i + alike < driver->gpu_count &&
+				text_is(driver->gpus[i].name, driver->gpus[i + alike].name);)
+			alike++;
+		print_row(i ? "" : "GPUs",
+			  xasprintf("%zu x %s, compute capability %s", alike, driver->gpus[i].name,
+				    version_text(driver->gpus[i].cc).text));
+	}
+}
+
+static void print_summary(const struct examination *seen)
+{
+	const struct driver *driver = &seen->driver;
+	const struct selection *selection = &seen->selection;
+
+	print_row("driver", driver->cuda.count ? xasprintf("%s%sserves CUDA up to %s (what nvidia-smi shows)",
+							   driver->release, *driver->release ? ", " : "",
+							   version_text(driver->cuda).text)
+					       : xstrdup("none that loads"));
+	print_row("toolkit", seen->toolkit ? xasprintf("CUDA %s (what nvcc shows), in %s",
+						       seen->cuda.count ? version_text(seen->cuda).text
+									: "of unknown version",
+						       seen->toolkit)
+					   : xstrdup("none: no version is selected, and PATH has no nvcc"));
+	if (selection->prefix.name)
+		print_row("",
+			  xasprintf("%s, set by %s", selection->prefix.name, selection_origin(selection)));
+	print_row("cuDNN", seen->cudnn.count ? xasprintf("%s, in the toolkit", version_text(seen->cudnn).text)
+			   : seen->system_cudnn
+				   ? xasprintf("none in the toolkit; the system has %s", seen->system_cudnn)
+				   : xstrdup("none"));
+	print_gpus(driver);
+	vec_each (nvcc, &seen->nvccs)
+		print_row(nvcc == seen->nvccs.items ? "on PATH" : "", xstrdup(*nvcc));
+	putchar('\n');
+}
+
+static void print_json(const struct examination *seen)
+{
+	const struct driver *driver = &seen->driver;
+	json_t *gpus = json_array();
+
+	for (size_t i = 0; i < driver->gpu_count; i++)
+		json_array_append_new(gpus,
+				      json_pack("{s:o, s:o}", "name", json_of_text(driver->gpus[i].name),
+						"cc", json_of_version(driver->gpus[i].cc)));
+	json_emit(json_pack("{s:{s:o, s:o}, s:{s:o, s:o, s:o}, s:o, s:o, s:o}", "driver", "version",
+			    json_of_text(*driver->release ? driver->release : NULL), "cuda",
+			    json_of_version(driver->cuda), "toolkit", "prefix", json_of_text(seen->toolkit),
+			    "cuda", json_of_version(seen->cuda), "cudnn", json_of_version(seen->cudnn),
+			    "gpus", gpus, "nvcc", json_of_texts(&seen->nvccs), "findings",
+			    show_findings_json(&seen->findings)));
+}
+
+static int run(struct call *call, struct error *err)
+{
+	scoped(examination) examination = {0};
+
+	if (doctor_examine(&call->roots, call->reporter, &examination, err) < 0)
+		return -1;
+	if (call_flag(call, "json")) {
+		print_json(&examination);
+	} else {
+		print_summary(&examination);
+		show_findings(&examination.findings);
+	}
+	return findings_have(&examination.findings, SEVERITY_ERROR)
+		       ? error_of(err, ERROR_CHECK, "doctor found errors")
+		       : 0;
+}
+
+const struct command doctor_command = {
+	.name = "doctor",
+	.summary = "show driver, toolkit, cuDNN and GPUs, and what is wrong",
+	.examples = "doctor",
+	.options = OPTIONS(OPTION_JSON),
+	.run = run,
+};

@@ -1,0 +1,114 @@
+#include "base/environ.h"
+#include "base/file.h"
+#include "cmd/commands.h"
+#include "select/activation.h"
+#include "select/selection.h"
+#include "select/shell.h"
+#include "ui/json.h"
+
+#include <fcntl.h>
+
+static bool is_assigned(const struct activation *activation, const char *name)
+{
+	vec_each (assignment, activation)
+		if (text_is(assignment->name, name))
+			return true;
+	return false;
+}
+
+static int append_to(const char *variable, const struct strbuf *text, struct error *err)
+{
+	const char *path = setting(variable);
+	auto_fd int fd = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
+
+	if (fd < 0)
+		return error_from_errno(err, "cannot write %s, '%s'", variable, path);
+	return fd_write(fd, text->data, text->len, path, err) < 0 ? -1 : fd_close(&fd, path, err);
+}
+
+/* GitHub's files can set a variable but not unset one, and take PATH's new entries alone. */
+static int export_to_github(const struct prefix *prefix, const struct strv *changed, const struct strv *env,
+			    struct error *err)
+{
+	scoped(strbuf) variables = {0};
+	scoped(strbuf) folders = {0};
+
+	if (!setting("GITHUB_ENV") || !setting("GITHUB_PATH"))
+		return error_set(err, "GITHUB_ENV and GITHUB_PATH are not both set; '--shell github' is for "
+				      "a step of GitHub Actions");
+	vec_each (name, changed) {
+		const char *value = environ_get(env, *name) ?: "";
+
+		if (text_is(*name, "PATH"))
+			continue;
+		if (strpbrk(value, "\r\n"))
+			return error_set(
+				err,
+				"%s holds a line break, which GITHUB_ENV would take for another variable",
+				*name);
+		strbuf_printf(&variables, "%s=%s\n", *name, value);
+	}
+	if (prefix->name)
+		strbuf_printf(&folders, "%s/bin\n", prefix->path);
+	return append_to("GITHUB_ENV", &variables, err) < 0 ? -1 : append_to("GITHUB_PATH", &folders, err);
+}
+
+static void print_changes(const struct call *call, enum shell shell, const struct strv *changed,
+			  const struct strv *env)
+{
+	json_auto_t *json = json_object();
+	scoped(strbuf) code = {0};
+
+	vec_each (name, changed) {
+		json_object_set_new(json, *name, json_of_text(environ_get(env, *name)));
+		shell_export(&code, shell, *name, environ_get(env, *name));
+	}
+	if (call_flag(call, "json"))
+		json_emit(take(json));
+	else
+		fputs(strbuf_text(&code), stdout);
+}
+
+static int run(struct call *call, struct error *err)
+{
+	const char *shell_name = call_value(call, "shell") ?: "sh";
+	bool for_github = text_is(shell_name, "github");
+	scoped(selection) selection = {0};
+	scoped(activation) activation = {0};
+	scoped(strv) env = {0};
+	scoped(strv) changed = {0};
+	enum shell shell = SHELL_SH;
+
+	if (call_exclude(call, "json", "shell", err) < 0 ||
+	    (!for_github && shell_parse(shell_name, &shell, err) < 0) ||
+	    selection_resolve(&call->roots, call_word(call), &selection, err) < 0 ||
+	    activation_init(&activation, &selection.prefix, err) < 0)
+		return -1;
+	environ_init(&env);
+	activation_apply(&activation, &env);
+	/* Or the prompt hook and the shims would go back to the pin. */
+	if (call_word(call))
+		environ_set(&env, "CUDAENV_VERSION", selection_name(&selection));
+	/* All that the version sets, not only what differs here: the output may be meant for another shell.
+	 */
+	for (const char *const *name = activation_variables; *name; name++)
+		if (is_assigned(&activation, *name) || !text_is(getenv(*name), environ_get(&env, *name)))
+			strv_add(&changed, *name);
+	if (for_github)
+		return export_to_github(&selection.prefix, &changed, &env, err);
+	print_changes(call, shell, &changed, &env);
+	return 0;
+}
+
+const struct command env_command = {
+	.name = "env",
+	.arguments = "[SPEC]",
+	.summary = "print a version's environment as shell code",
+	.examples = "eval \"$(cudaenv env 12.4)\"\nenv --shell fish | source\nenv --shell github",
+	.options = OPTIONS({"shell", "SHELL", "sh (the default), bash, zsh, fish, tcsh or github",
+			    "sh bash zsh fish tcsh github"},
+			   OPTION_JSON),
+	.max_words = 1,
+	.completion = COMPLETE_PREFIXES,
+	.run = run,
+};

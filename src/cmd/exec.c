@@ -1,0 +1,29 @@
+#include "base/environ.h"
+#include "base/process.h"
+#include "cmd/commands.h"
+#include "select/activation.h"
+#include "select/selection.h"
+
+static int run(struct call *call, struct error *err)
+{
+	scoped(selection) selection = {0};
+	scoped(strv) env = {0};
+
+	if (selection_resolve(&call->roots, call_word(call), &selection, err) < 0 ||
+	    activation_environment(&selection.prefix, &env, err) < 0)
+		return -1;
+	/* So that shims below the command agree with it. */
+	environ_set(&env, "CUDAENV_VERSION", selection_name(&selection));
+	return process_become(call->rest, &env, err);
+}
+
+const struct command exec_command = {
+	.name = "exec",
+	.arguments = "[SPEC] -- COMMAND...",
+	.summary = "run a command in a version's environment",
+	.examples = "exec 12.4 -- nvcc kernel.cu -lcublas\nexec -- make -j8",
+	.max_words = 1,
+	.completion = COMPLETE_PREFIXES,
+	.runs_another = true,
+	.run = run,
+};

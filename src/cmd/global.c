@@ -1,0 +1,36 @@
+#include "cmd/choice.h"
+#include "cmd/commands.h"
+#include "ops/shims.h"
+#include "ops/workspace.h"
+#include "select/selection.h"
+
+static int run(struct call *call, struct error *err)
+{
+	auto_free char *path = roots_global_path(call->roots.own);
+	scoped(selection) selection = {0};
+
+	if (!call_word(call) && !call_flag(call, "unset")) {
+		auto_free char *in_force = roots_find_global(&call->roots);
+
+		return choice_show(call, in_force, err);
+	}
+	if ((call_word(call) && selection_resolve(&call->roots, call_word(call), &selection, err) < 0) ||
+	    workspace_check_owner(call->roots.own, err) < 0 || choice_change(call, path, err) < 0)
+		return -1;
+	/* A user who has only shared prefixes has installed nothing that would have made shims. */
+	if (selection.prefix.name && !text_is(selection.prefix.root, call->roots.own))
+		return shims_refresh(&call->roots, call->reporter, err);
+	return 0;
+}
+
+const struct command global_command = {
+	.name = "global",
+	.alias = "default",
+	.arguments = "[SPEC]",
+	.summary = "select your default version",
+	.examples = "global 12.4\nglobal\nglobal --unset",
+	.options = CHOICE_OPTIONS("have no default"),
+	.max_words = 1,
+	.completion = COMPLETE_PREFIXES,
+	.run = run,
+};

@@ -1,0 +1,91 @@
+/* `init` and `completions`: the shell code of share/, with this program's own paths put in. */
+#include "base/data.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "cmd/commands.h"
+#include "ops/shims.h"
+#include "select/shell.h"
+
+static const struct {
+	const char *function, *hook, *completion; /* files of share/ */
+} scripts[] = {
+	[SHELL_SH] = {"init.sh", NULL, NULL},
+	[SHELL_BASH] = {"init.sh", "init.bash", "complete.bash"},
+	[SHELL_ZSH] = {"init.sh", "init.zsh", "complete.zsh"},
+	[SHELL_FISH] = {"init.fish", NULL, "complete.fish"},
+	[SHELL_TCSH] = {"init.tcsh", NULL, NULL},
+};
+
+static void print_script(const char *name, enum shell shell, const char *program)
+{
+	auto_free char *text = name ? data_text(name) : NULL;
+	auto_free char *shim = shims_program();
+	scoped(strbuf) out = {0};
+
+	for (const char *at = text ?: ""; *at;) {
+		const char *rest = text_after(at, "@CUDAENV@") ?: text_after(at, "@SHIM@");
+
+		if (rest)
+			shell_quote(&out, shell, at[1] == 'C' ? program : shim);
+		else
+			strbuf_add(&out, at, 1);
+		at = rest ?: at + 1;
+	}
+	fputs(strbuf_text(&out), stdout);
+}
+
+static int run_init(struct call *call, struct error *err)
+{
+	auto_free char *self = path_of_self();
+	enum shell shell;
+
+	if (shell_parse(call_word(call), &shell, err) < 0)
+		return -1;
+	print_script(scripts[shell].function, shell, self);
+	print_script(scripts[shell].hook, shell, self);
+	print_script(scripts[shell].completion, shell, self);
+	/* Scripts have no prompt, so the selection is applied once now. tcsh knows an alias only from its
+	 * next line. */
+	puts(shell == SHELL_TCSH   ? "eval _cudaenv_hook;"
+	     : shell == SHELL_FISH ? "_cudaenv_hook; true"
+				   : ":; _cudaenv_hook");
+	return 0;
+}
+
+static int run_completions(struct call *call, struct error *err)
+{
+	enum shell shell;
+
+	if (shell_parse(call_word(call), &shell, err) < 0)
+		return -1;
+	if (!scripts[shell].completion)
+		return error_of(err, ERROR_USAGE, "there is completion for bash, zsh and fish");
+	print_script(scripts[shell].completion, shell, "cudaenv");
+	return 0;
+}
+
+const struct command init_command = {
+	.name = "init",
+	.arguments = "SHELL",
+	.summary = "print the shell function, prompt hook and completion",
+	.examples = "eval \"$(cudaenv init bash)\"     # in ~/.bashrc; likewise zsh and sh\ncudaenv init "
+		    "fish | source      # in config.fish\n"
+		    "eval \"`cudaenv init tcsh`\"      # in ~/.tcshrc",
+	.min_words = 1,
+	.max_words = 1,
+	.completion = COMPLETE_SHELLS,
+	.needs_no_root = true,
+	.run = run_init,
+};
+
+const struct command completions_command = {
+	.name = "completions",
+	.arguments = "SHELL",
+	.summary = "print the completion alone, for bash, zsh or fish",
+	.examples = "completions zsh > ~/.zfunc/_cudaenv",
+	.min_words = 1,
+	.max_words = 1,
+	.completion = COMPLETE_SHELLS,
+	.needs_no_root = true,
+	.run = run_completions,
+};

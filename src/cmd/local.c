@@ -1,0 +1,65 @@
+#include "base/path.h"
+#include "cmd/choice.h"
+#include "cmd/commands.h"
+#include "select/pin.h"
+#include "select/selection.h"
+#include "ui/print.h"
+
+/* A version that is not installed may be pinned, since `install` reads the pin; a name may be a typing error.
+ */
+static int check_name(const struct call *call, struct error *err)
+{
+	scoped(selection) selection = {0};
+
+	return selection_resolve(&call->roots, call_word(call), &selection, err) < 0 &&
+			       (err->kind != ERROR_MISSING || selection.spec.kind == SPEC_NAME)
+		       ? -1
+		       : 0;
+}
+
+static void comment_on_pin(const struct call *call)
+{
+	scoped(selection) pinned = {0};
+	scoped(selection) selected = {0};
+	struct error problem;
+
+	if (selection_choose_pin(&pinned, &problem) < 0 ||
+	    selection_find_prefix(&call->roots, &pinned, &problem) < 0)
+		print_note("note: %s; %s", problem.message, problem.hint);
+	if (selection_resolve(&call->roots, NULL, &selected, &problem) < 0)
+		return;
+
+	auto_free char *note = selection_override_note(&call->roots, &selected);
+
+	if (note)
+		print_note("note: %s", note);
+}
+
+static int run(struct call *call, struct error *err)
+{
+	auto_free char *nearest = pin_find();
+	auto_free char *here = path_absolute(PIN_NAME);
+
+	if (!call_word(call) && !call_flag(call, "unset"))
+		return nearest ? choice_show(call, nearest, err)
+			       : error_set(err, "there is no " PIN_NAME " here or above");
+	if ((call_word(call) && check_name(call, err) < 0) || choice_change(call, here, err) < 0)
+		return -1;
+	if (call_word(call))
+		comment_on_pin(call);
+	else if (nearest && !text_is(nearest, here))
+		print_note("note: this folder had no pin; %s still applies", nearest);
+	return 0;
+}
+
+const struct command local_command = {
+	.name = "local",
+	.alias = "pin",
+	.arguments = "[SPEC]",
+	.summary = "select a version for this project, in .cuda-version",
+	.examples = "local 12.4-cudnn9\nlocal\nlocal --unset",
+	.options = CHOICE_OPTIONS("remove this folder's .cuda-version"),
+	.max_words = 1,
+	.completion = COMPLETE_PREFIXES,
+	.run = run,
+};

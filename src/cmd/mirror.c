@@ -1,0 +1,70 @@
+#include "ops/mirror.h"
+#include "base/path.h"
+#include "cmd/commands.h"
+#include "cmd/options.h"
+#include "select/selection.h"
+#include "ui/print.h"
+
+/* Without a spec: the selected version, as its lock has it. */
+static int mirror_word(const struct call *call, struct mirror *mirror, const char *word, struct error *err)
+{
+	scoped(selection) selection = {0};
+	scoped(install_request) request = {.upgrade = true};
+	scoped(strv) platforms = {0};
+
+	if (selection_choose(&call->roots, word, &selection, err) < 0 ||
+	    options_platforms(call, &platforms, err) < 0)
+		return -1;
+	if (selection.spec.kind != SPEC_VERSION)
+		return error_of(err, ERROR_USAGE, "mirror needs a version, and '%s' is none",
+				selection.spec.text);
+	request.spec = selection.spec;
+	request.lock = selection.lock.len ? &selection.lock : NULL;
+	if (options_read_contents(call, &request, err) < 0)
+		return -1;
+	vec_each (locked, &selection.lock)
+		if (!call_flag(call, "platform"))
+			strv_add(&platforms, locked->platform);
+	for (size_t i = 0; i == 0 || i < platforms.len; i++) {
+		scoped(plan) plan = {0};
+
+		if (options_plan_shareable(mirror->sources, &request,
+					   platforms.len ? platforms.items[i] : NULL, &plan, err) < 0)
+			return -1;
+		print_note("mirroring %s for %s", spec_of(plan.cuda, plan.cudnn).text, plan.platform);
+		if (mirror_add(mirror, &plan, err) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+static int run(struct call *call, struct error *err)
+{
+	auto_free char *folder = path_absolute(call_word(call));
+	scoped(sources) sources = {0};
+	struct mirror mirror = {.folder = folder, .sources = &sources};
+
+	if (options_jobs(call, &mirror.jobs, err) < 0 || options_open_sources(call, &sources, err) < 0)
+		return -1;
+	for (size_t i = 1; i == 1 || i < call->words.len; i++)
+		if (mirror_word(call, &mirror, call->words.items[i], err) < 0)
+			return -1;
+	print_note("%zu archives fetched, %zu already there; install with --source %s", mirror.fetched,
+		   mirror.kept, folder);
+	return 0;
+}
+
+const struct command mirror_command = {
+	.name = "mirror",
+	.arguments = "DIR [SPEC...]",
+	.summary = "fill a folder that serves as a source, with no network",
+	.examples = "mirror /media/usb/cuda 12.4-cudnn9 11.8\nmirror /srv/www/cuda 12.4 --profile full "
+		    "--platform linux-sbsa",
+	.options = OPTIONS({"cudnn", "VERSION", "add cuDNN: a version, or latest", "latest 8 9"},
+			   OPTIONS_OF_CONTENTS, OPTION_PLATFORM("these platforms (default: this machine's)"),
+			   OPTION_SOURCE, OPTION_JOBS, OPTION_OFFLINE),
+	.min_words = 1,
+	.max_words = ANY_NUMBER,
+	.cleans_up = true,
+	.run = run,
+};

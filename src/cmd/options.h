@@ -1,0 +1,46 @@
+/* The options that install, lock and mirror share, and how they become a request. */
+#pragma once
+
+#include "ops/target.h"
+#include "ui/command.h"
+
+#define OPTION_SOURCE                                                                                        \
+	{                                                                                                    \
+		"source", "SOURCE", "nvidia, conda, a URL or a folder; repeat for several", "nvidia conda"   \
+	}
+#define OPTION_JOBS                                                                                          \
+	{                                                                                                    \
+		.name = "jobs", .value = "N", .help = "decode on N cores (default: all that are usable)"     \
+	}
+#define OPTION_OFFLINE                                                                                       \
+	{                                                                                                    \
+		.name = "offline", .help = "never use the network"                                           \
+	}
+#define OPTION_PLATFORM(help)                                                                                \
+	{                                                                                                    \
+		"platform", "PLATFORM", help,                                                                \
+			"linux-x86_64 linux-sbsa linux-aarch64 linux-ppc64le windows-x86_64 windows-arm64"   \
+	}
+#define OPTIONS_OF_CONTENTS                                                                                  \
+	{"profile", "PROFILE", "compiler, default, full or runtime", "compiler default full runtime"},       \
+		{"with", "A,B", "add components, such as npp, nsys or nccl",                                 \
+		 "npp nvjpeg cufile nsys ncu gdb sanitizer cutensor nccl"},                                  \
+		{"without", "A,B", "leave components out",                                                   \
+		 "cublas cufft curand cusolver cusparse nvrtc cupti"},                                       \
+	{                                                                                                    \
+		.name = "static", .help = "keep the large static libraries"                                  \
+	}
+
+/* --source, else CUDAENV_SOURCE, else NULL. */
+char *options_source_list(const struct call *call);
+must_check int options_open_sources(const struct call *call, struct sources *sources, struct error *err);
+must_check int options_jobs(const struct call *call, int *jobs, struct error *err);
+/* Reads the options of contents, and --cudnn, into a request whose spec is set. */
+must_check int options_read_contents(const struct call *call, struct install_request *request,
+				     struct error *err);
+/* Adds the platforms that --platform names; none if it is not given. */
+must_check int options_platforms(const struct call *call, struct strv *platforms, struct error *err);
+/* Plans for lock and mirror: from a source in NVIDIA's layout, whatever is installed. `platform` may be NULL.
+ */
+must_check int options_plan_shareable(struct sources *sources, struct install_request *request,
+				      const char *platform, struct plan *plan, struct error *err);

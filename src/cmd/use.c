@@ -1,0 +1,53 @@
+/* This half checks and speaks; the shell function then has cudaenv-shim change the shell. */
+#include "base/path.h"
+#include "cmd/commands.h"
+#include "select/activation.h"
+#include "select/selection.h"
+#include "ui/print.h"
+
+static int explain_function(const char *spec, struct error *err)
+{
+	const char *shell = path_name(setting("SHELL") ?: "bash");
+
+	error_set(err, "'use' changes this shell, which needs cudaenv's shell function");
+	if (text_is(shell, "fish"))
+		return error_hint(err,
+				  "run, and add to ~/.config/fish/config.fish: cudaenv init fish | source");
+	if (text_matches(shell, "tcsh csh"))
+		return error_hint(err, "run, and add to ~/.tcshrc: eval \"`cudaenv init tcsh`\"");
+	shell = text_is(shell, "zsh") ? shell : "bash";
+	return error_hint(err,
+			  "run, and add to ~/.%src: eval \"$(cudaenv init %s)\"; in a script: eval "
+			  "\"$(cudaenv env %s)\"",
+			  shell, shell, spec ?: "system");
+}
+
+static int run(struct call *call, struct error *err)
+{
+	scoped(selection) selection = {0};
+	scoped(activation) activation = {0};
+
+	if (!call_word(call) == !call_flag(call, "unset"))
+		return error_of(err, ERROR_USAGE, "use takes either a version or --unset");
+	if (!setting("CUDAENV_SHELL"))
+		return explain_function(call_word(call), err);
+	if (!call_word(call))
+		return 0;
+	if (selection_resolve(&call->roots, call_word(call), &selection, err) < 0 ||
+	    activation_init(&activation, &selection.prefix, err) < 0)
+		return -1;
+	if (print_width(stderr))
+		print_note("using %s", selection_name(&selection));
+	return 0;
+}
+
+const struct command use_command = {
+	.name = "use",
+	.arguments = "SPEC",
+	.summary = "select a version for this shell",
+	.examples = "use 12.4\nuse system\nuse --unset",
+	.options = OPTIONS({.name = "unset", .help = "go back to the project's or the global version"}),
+	.max_words = 1,
+	.completion = COMPLETE_PREFIXES,
+	.run = run,
+};

@@ -1,0 +1,59 @@
+#include "base/interrupt.h"
+#include "base/text.h"
+#include "cmd/commands.h"
+#include "ui/console.h"
+#include "ui/print.h"
+
+#include <locale.h>
+#include <signal.h>
+
+static int run_command(int argc, char **argv, struct error *err)
+{
+	scoped(console) console = {0};
+	scoped(call) call = {.reporter = &console.reporter};
+
+	console_init(&console);
+	if (commands_find(text_matches(argv[0], "-h --help") ? "help" : argv[0], &call.command, err) < 0 ||
+	    call_parse(&call, argc, argv, err) < 0)
+		return -1;
+	if (call.wants_help) {
+		help_command(call.command);
+		return 0;
+	}
+	if (call.command->cleans_up)
+		interrupt_catch();
+	if (!call.command->needs_no_root && roots_init(&call.roots, NULL, err) < 0)
+		return -1;
+	return call.command->run(&call, err);
+}
+
+int main(int argc, char **argv)
+{
+	struct error err;
+	int result = 0;
+
+	/* libarchive gives no name at all for a zip member that the locale cannot spell. */
+	setlocale(LC_CTYPE, "C.UTF-8");
+	if (argc < 2) {
+		help_overview(stderr, command_groups);
+		return 2;
+	}
+	if (text_matches(argv[1], "--version -V"))
+		puts("cudaenv " PACKAGE_VERSION);
+	else
+		result = run_command(argc - 1, argv + 1, &err);
+	if ((fflush(stdout) != 0 || ferror(stdout)) && result == 0)
+		result = error_from_errno(&err, "cannot write the output");
+	if (result == 0)
+		return 0;
+	if (interrupt_signal()) {
+		/* Dying of the signal tells a shell's loop to stop too. */
+		print_note("cudaenv: interrupted; run the command again to go on");
+		signal(interrupt_signal(), SIG_DFL);
+		raise(interrupt_signal());
+	}
+	print_wrapped(stderr, "cudaenv: ", 2, err.message);
+	if (*err.hint)
+		fprintf(stderr, "hint: %s\n", err.hint);
+	return error_exit_status(&err);
+}

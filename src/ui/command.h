@@ -1,0 +1,71 @@
+/* A command's one description, which feeds the parser, --help and completion alike. */
+#pragma once
+
+#include "base/report.h"
+#include "base/strv.h"
+#include "select/roots.h"
+
+struct option_spec {
+	const char *name;  /* without the dashes; NULL ends a list */
+	const char *value; /* its value's name in the help; NULL for a flag */
+	const char *help;
+	const char *choices; /* for completion, separated by spaces */
+};
+
+#define OPTIONS(...) ((const struct option_spec[]){__VA_ARGS__, {0}})
+#define OPTION_JSON                                                                                          \
+	{                                                                                                    \
+		.name = "json", .help = "print the result as JSON"                                           \
+	}
+
+struct given_option {
+	const char *name, *value;
+};
+
+/* One run of a command. */
+struct call {
+	const struct command *command;
+	struct strv words; /* the arguments that are no options */
+	VEC(struct given_option);
+	char **rest; /* behind "--", for a command that runs another */
+	bool wants_help;
+	struct roots roots;
+	struct reporter *reporter;
+};
+
+enum completion {
+	COMPLETE_NOTHING,
+	COMPLETE_PREFIXES,
+	COMPLETE_RELEASES,
+	COMPLETE_SHELLS,
+	COMPLETE_COMMANDS,
+};
+
+enum {
+	ANY_NUMBER = 1000
+};
+
+struct command {
+	const char *name, *alias;
+	const char *arguments, *summary;
+	const char *examples; /* a line each, without "cudaenv " */
+	const struct option_spec *options;
+	size_t min_words, max_words;
+	enum completion completion;
+	bool runs_another;
+	bool needs_no_root; /* `roots` is left empty */
+	bool cleans_up;     /* Ctrl-C unwinds instead of killing at once */
+	int (*run)(struct call *call, struct error *err);
+};
+
+/* `argv[0]` is the command's name. */
+must_check int call_parse(struct call *call, int argc, char **argv, struct error *err);
+bool call_flag(const struct call *call, const char *name);
+/* The last value given, or NULL. */
+const char *call_value(const struct call *call, const char *name);
+void call_values(const struct call *call, const char *name, struct strv *values);
+/* The first word, or NULL. */
+const char *call_word(const struct call *call);
+/* Refuses `name` together with any of `others`, which are separated by spaces. */
+must_check int call_exclude(const struct call *call, const char *name, const char *others, struct error *err);
+void call_release(struct call *call);

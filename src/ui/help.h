@@ -1,0 +1,12 @@
+/* --help, from the commands' descriptions. */
+#pragma once
+
+#include "ui/command.h"
+
+struct command_group {
+	const char *title; /* NULL ends a list; "" hides the group */
+	const struct command *const *commands;
+};
+
+void help_overview(FILE *out, const struct command_group *groups);
+void help_command(const struct command *command);
