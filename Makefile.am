@@ -85,5 +85,44 @@ embedded_files = \
 embedded.c: $(embedded_files) build-aux/embed
 	$(AM_V_GEN)(cd $(srcdir) && $(SHELL) build-aux/embed $(embedded_files)) >$@.new && mv $@.new $@
 
-EXTRA_DIST = $(embedded_files) build-aux/embed
-CLEANFILES = embedded.c
+dist_man_MANS = man/cudaenv.1
+dist_doc_DATA = README.md LICENSE
+manualdir = $(docdir)/docs
+dist_manual_DATA = \
+	docs/architecture.md docs/ci.md docs/clusters.md docs/concepts.md docs/formats.md docs/installing.md \
+	docs/performance.md docs/sources.md docs/switching.md docs/testing.md docs/troubleshooting.md
+
+bashcompletiondir = $(datadir)/bash-completion/completions
+zshcompletiondir = $(datadir)/zsh/site-functions
+fishcompletiondir = $(datadir)/fish/vendor_completions.d
+bashcompletion_DATA = completions/cudaenv
+zshcompletion_DATA = completions/_cudaenv
+fishcompletion_DATA = completions/cudaenv.fish
+completions = $(bashcompletion_DATA) $(zshcompletion_DATA) $(fishcompletion_DATA)
+write_completion = $(AM_V_GEN)$(MKDIR_P) completions && sed 's/[@]CUDAENV[@]/cudaenv/' $< >$@
+
+completions/cudaenv: share/complete.bash
+	$(write_completion)
+completions/_cudaenv: share/complete.zsh
+	$(write_completion)
+completions/cudaenv.fish: share/complete.fish
+	$(write_completion)
+
+# DT_RPATH, unlike DT_RUNPATH, also serves the libraries that the bundled ones need.
+EXTRA_PROGRAMS = cudaenv-portable
+cudaenv_portable_SOURCES = $(cudaenv_SOURCES)
+cudaenv_portable_LDADD = $(cudaenv_LDADD)
+cudaenv_portable_LDFLAGS = -Wl,--disable-new-dtags -Wl,-rpath,'$$ORIGIN/../lib'
+
+portable: cudaenv-portable
+	MAKE='$(MAKE)' $(srcdir)/build-aux/make-portable $(VERSION)
+
+deb:
+	MAKE='$(MAKE)' $(srcdir)/build-aux/make-deb $(VERSION)
+
+.PHONY: portable deb
+
+EXTRA_DIST = $(embedded_files) README bootstrap build-aux/embed build-aux/make-deb build-aux/make-portable
+CLEANFILES = embedded.c $(completions) $(EXTRA_PROGRAMS)
+
+include tests/Makefile.inc

@@ -1,0 +1,45 @@
+#!/usr/bin/env bats
+load ../support/common
+
+@test "adopt finds each toolkit once, with its versions, and never writes there" {
+	local home=$CUDAENV_SYSROOT/usr/local before
+	foreign_toolkit "$home/cuda-12.4" 12.4-cudnn8
+	foreign_toolkit "$CUDAENV_SYSROOT/opt/cuda" 11.8
+	ln -s cuda-12.4 "$home/cuda-12" && ln -s cuda-12 "$home/cuda"
+	before=$(fingerprint "$CUDAENV_SYSROOT")
+	cudaenv adopt
+	installed 11.8 12.4-cudnn8.9.7
+	expect 0 'is known already as 12.4-cudnn8.9.7' adopt "$home/cuda"
+	expect 0 "$home/cuda-12.4/bin/nvcc" exec 12.4 -- which nvcc
+	expect 0 'compile  passed' verify 12.4
+	expect 0 "$home/cuda-12.4" switch 12.4
+	expect 0 'already installed' install 11.8
+	cudaenv repair && cudaenv uninstall 11.8 && cudaenv gc
+	assert_equal "$(fingerprint "$CUDAENV_SYSROOT")" "$before"
+}
+
+@test "what is no toolkit is refused, and one that has vanished is reported" {
+	expect 1 'is not a CUDA toolkit' adopt "$HOME"
+	foreign_toolkit "$T/cuda" 12.4
+	cudaenv adopt "$T/cuda" --name site
+	rm -rf "$T/cuda"
+	expect 0 '(vanished)' list
+	expect 1 "has vanished from $T/cuda" exec site -- true
+	expect 3 'has vanished' verify site
+	expect 0 'removed site' uninstall site
+}
+
+@test "a cuDNN for an adopted toolkit is a new prefix, and the original is untouched" {
+	foreign_toolkit "$T/cuda" 12.4-cudnn8
+	cudaenv adopt "$T/cuda"
+	local before
+	before=$(fingerprint "$T/cuda")
+	expect 0 "this prefix's 9.10.2 loads" install 12.4 --cudnn 9
+	cd "$VERSIONS/12.4-cudnn9.10.2"
+	has include/cuda.h lib64/libcublas.so.12 lib64/libcudnn.so.9
+	lacks lib64/libcudnn.so.8 lib64/libcudnn_ops_infer.so
+	[[ ! -L bin/nvcc && ! -L bin/nvcc.profile ]]
+	expect 0 'files    passed' verify 12.4-cudnn9 --files
+	cd / && cudaenv uninstall 12.4-cudnn9
+	assert_equal "$(fingerprint "$T/cuda")" "$before"
+}

@@ -1,0 +1,84 @@
+#!/usr/bin/env bats
+load ../support/common
+
+@test "verify --files finds a changed, a missing and an added file, and repair loses nothing" {
+	given 12.4
+	cd "$VERSIONS/12.4.1"
+	rm bin/ptxas include/cupti.h && echo CUPT >include/cupti.h && echo mine >bin/mine
+	expect 3 'include/cupti.h; missing: bin/ptxas; added: bin/mine' verify 12.4 --files
+	expect 0 '12.4.1 is repaired' repair --offline --source "$T/nowhere"
+	expect 0 'have their hashes' verify 12.4 --files
+	assert_equal "$(cat "$CUDAENV_ROOT/lost+found/12.4.1/bin/mine")" mine
+}
+
+@test "V6: a hard-linked file edited in one prefix is mended in all" {
+	given 12.4-cudnn8 12.4-cudnn9
+	local header=$VERSIONS/12.4.1-cudnn8.9.7/include/cupti.h
+	[[ $(stat -c %A "$header") != *w* ]]
+	[[ $(stat -c %h "$header") == 3 ]] || skip 'this file system shares by reflink'
+	touch -r "$header" stamp && chmod u+w "$header" && printf CUPTI >"$header" && touch -r stamp "$header"
+	expect 0 '12.4.1-cudnn9.10.2 is repaired' repair 12.4-cudnn8
+	expect 0 'have their hashes' verify --all --files
+}
+
+@test "V6: an edit does not survive a reinstall" {
+	given 12.4
+	chmod u+w "$VERSIONS/12.4.1/include/cupti.h" && printf CUPTI >"$VERSIONS/12.4.1/include/cupti.h"
+	cudaenv uninstall 12.4
+	given 12.4
+	assert_equal "$(cat "$VERSIONS/12.4.1/include/cupti.h")" cupti
+}
+
+@test "install restores what is missing, and repair follows a root that has moved" {
+	given 12.4
+	rm -r "$VERSIONS/12.4.1/bin"
+	expect 0 'compile  passed' install 12.4
+	mv "$CUDAENV_ROOT" "$T/moved"
+	export CUDAENV_ROOT=$T/moved
+	cudaenv repair
+	expect 0 "-L$T/moved/" exec 12.4 -- pkg-config --libs cudart
+}
+
+@test "V4: an inventory that is deleted or corrupt is rebuilt from the receipts" {
+	given 12.4 13.0
+	local inventory=$CUDAENV_ROOT/inventory.db whole damage
+	whole=$(sqlite3 "$inventory" 'SELECT count(*) FROM files')
+	for damage in 'rm' 'truncate -s 5000' 'shred -n 1' 'shred -n 1 -s 20'; do
+		$damage "$inventory"
+		installed 12.4.1 13.0.2
+		expect 0 12.4.1 info 12.4
+		cudaenv repair
+		assert_equal "$(sqlite3 "$inventory" 'SELECT count(*) FROM files')" "$whole"
+	done
+}
+
+@test "an inventory or a receipt from a newer cudaenv is refused, and left as it is" {
+	given 12.4
+	sqlite3 "$CUDAENV_ROOT/inventory.db" 'PRAGMA user_version = 99'
+	cp "$CUDAENV_ROOT/inventory.db" newer.db
+	for command in 'install 13.0' list repair gc 'uninstall 12.4'; do
+		# shellcheck disable=SC2086
+		expect 1 'from a newer cudaenv' $command
+	done
+	cmp newer.db "$CUDAENV_ROOT/inventory.db"
+	rm "$CUDAENV_ROOT/inventory.db"
+	sed -i '1s/1/2/' "$VERSIONS/12.4.1/.cudaenv/receipt"
+	expect 1 'newer cudaenv' gc
+	expect 1 'newer cudaenv' prefix 12.4.1
+}
+
+@test "gc frees what no prefix uses, and says how much" {
+	given 12.4 13.0
+	cudaenv uninstall 13.0
+	local before bytes
+	before=$(fingerprint "$CUDAENV_ROOT")
+	bytes=$(cudaenv gc --dry-run --json | jq .bytes)
+	((bytes > 20000))
+	assert_equal "$(fingerprint "$CUDAENV_ROOT")" "$before"
+	expect_json gc .bytes "$bytes"
+	expect 0 'freed 0 B' gc
+	cudaenv uninstall 12.4
+	lacks "$VERSIONS/12.4.1"
+	cudaenv gc
+	assert_equal "$(ls -A "$CUDAENV_ROOT/store")" ''
+}

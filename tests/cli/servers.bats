@@ -1,0 +1,122 @@
+#!/usr/bin/env bats
+load ../support/common
+
+from() {
+	CUDAENV_SOURCE=$URL/$1 expect "$2" "$3" install 12.4 --profile compiler --no-verify
+}
+
+# Leaves so many bytes of the compiler's archive as an unfinished download.
+partial() {
+	local file
+	file=$(archive 'cuda_nvcc-linux*12.4.1-*')
+	PARTIAL=$CUDAENV_ROOT/downloads/$(sha256sum <"$file" | cut -c-64)
+	head -c "$1" "$file" | write "$PARTIAL"
+}
+
+certificate() {
+	openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test \
+		-addext subjectAltName=IP:127.0.0.1 -keyout "$T/key" -out "$T/ca.pem" 2>/dev/null
+	cat "$T/key" "$T/ca.pem" >"$T/server.pem"
+}
+
+@test "servers that drop, stall, redirect or fail half their requests are outlasted" {
+	serve
+	for manner in drops stalls moved flaky; do
+		CUDAENV_TIMEOUT=1 from $manner 0 'is installed'
+		rm -r "$CUDAENV_ROOT"
+	done
+	grep -q '^/drops/.*tar.xz 600$' "$T/requests"
+}
+
+@test "V7: a partial download survives every answer to Range" {
+	serve
+	for manner in good ignores_range wrong_range short_range refuses_range; do
+		partial 400
+		from $manner 0 'is installed'
+		grep -q "^/$manner/.*cuda_nvcc.* 400$" "$T/requests"
+		lacks "$PARTIAL"
+		rm -r "$CUDAENV_ROOT"
+	done
+}
+
+@test "V7: a whole partial needs no request, and a wrong one is fetched anew" {
+	serve
+	partial 1M
+	from good 0 'is installed'
+	run ! grep cuda_nvcc "$T/requests"
+	rm -r "$CUDAENV_ROOT"
+	partial 400
+	printf 'garbage' >>"$PARTIAL"
+	from good 0 'is installed'
+}
+
+@test "what is not the archive is refused, and named" {
+	serve
+	from html 1 'is an HTML page, not the archive'
+	from corrupt 1 'wrong SHA-256'
+	from endless 1 'too long'
+	assert_equal "$(find "$CUDAENV_ROOT" -type f -size +100k -o -name files)" ''
+	from loop 1 'redirects'
+	from portal 1 'an HTML page'
+	installed
+}
+
+@test "V8: a private certificate authority is honoured, and HTTPS never steps down" {
+	certificate
+	serve "$FIXTURES/mirror" "$T/server.pem"
+	CUDAENV_SOURCE="$URL/good $FIXTURES/mirror" expect 1 'certificate is not trusted by /' install 12.4
+	SSL_CERT_FILE=$T/ca.pem from moved 1 'from HTTPS to HTTP'
+	CURL_CA_BUNDLE=$T/ca.pem from good 0 'is installed'
+	SSL_CERT_FILE=$T/ca.pem expect 0 13.0.2 list --remote --source "$URL/good"
+}
+
+@test "a proxy is honoured" {
+	serve
+	http_proxy=$URL expect 0 'is installed' install 12.4 --source http://127.0.0.1:1/good
+	grep -q '^http://127.0.0.1:1/good/.*tar.xz' "$T/requests"
+}
+
+@test "credentials reach the server, and nothing that is shown or stored" {
+	serve
+	local source=${URL/\/\//\/\/user:s3cret@}
+	export CUDAENV_SOURCE=$source/private
+	from private 1 401
+	echo 12.4 >.cuda-version
+	{
+		cudaenv install --dry-run --json && cudaenv install && cudaenv info --json && cudaenv lock
+		cudaenv mirror copy && cudaenv list
+		cudaenv install 13.0 --source "$source/corrupt" || cudaenv install 12.7 || true
+	} >output 2>&1
+	grep -q 'has no CUDA 12.7' output
+	run ! grep -r s3cret . "$CUDAENV_ROOT"
+}
+
+@test "the next source is tried only when one cannot be reached at all" {
+	serve
+	expect 0 "trying $FIXTURES/mirror" install 12.4 --source http://127.0.0.1:1 --source "$FIXTURES/mirror"
+	expect 1 'wrong SHA-256' install 13.0 --source "$URL/corrupt" --source "$FIXTURES/mirror"
+	expect 1 'cannot reach' install 13.0 --source http://127.0.0.1:1
+}
+
+@test "the index is live: a new release needs no new cudaenv" {
+	own_mirror
+	serve "$T/mirror"
+	export CUDAENV_SOURCE=$URL/good
+	given latest
+	cp "$T"/mirror/cuda/redist/redistrib_{13.0.2,14.1.0}.json
+	expect 0 'cudaenv use 14.1.0' install latest --upgrade --no-verify
+}
+
+@test "Ctrl-C ends a stalled download, and keeps its bytes for the next run" {
+	serve
+	export CUDAENV_SOURCE=$URL/stalls CUDAENV_TIMEOUT=600
+	env --default-signal=INT cudaenv install 12.4 --profile compiler 3>&- &
+	local install=$! status=0
+	partials() { [[ $(find "$CUDAENV_ROOT/downloads" -maxdepth 1 -size 200c | wc -l) == 3 ]]; }
+	wait_for partials
+	kill -INT $install
+	wait $install || status=$?
+	assert_equal $status 130
+	from stalls 0 'is installed'
+	assert_equal "$(grep -c 'tar.xz 200$' "$T/requests")" 3
+}

@@ -1,0 +1,53 @@
+#!/usr/bin/env bats
+load ../support/common
+
+@test "C13: a shim runs the real path in the selected environment" {
+	given 12.4 13.0
+	echo 12.4 >.cuda-version
+	FAKE_STATUS=9 run -9 "$CUDAENV_ROOT/shims/ptxas" 'a b'
+	assert_output "ptxas 12.4 $VERSIONS/12.4.1/bin/ptxas $VERSIONS/12.4.1 a b"
+	run cudaenv exec 13.0 -- "$CUDAENV_ROOT/shims/nvcc" --version
+	assert_output --partial 'release 13.0'
+}
+
+@test "a shim needs no variable, as under cron" {
+	given 12.4
+	cudaenv global 12.4
+	run -0 env -i CUDAENV_SHARED= "$CUDAENV_ROOT/shims/nvcc" --version
+	assert_output --partial 'release 12.4'
+}
+
+@test "install and uninstall keep the shims current" {
+	given 12.4 && given 13.0 --with nsys
+	assert_equal "$(cd "$CUDAENV_ROOT/shims" && echo *)" 'nsys nvcc ptxas'
+	CUDAENV_VERSION=12.4 run -127 "$CUDAENV_ROOT/shims/nsys"
+	assert_output --partial "12.4.1 has no program 'nsys'"
+	cudaenv uninstall 13.0
+	assert_equal "$(cd "$CUDAENV_ROOT/shims" && echo *)" 'nvcc ptxas'
+}
+
+@test "with system a shim runs the next program on PATH, and never loops" {
+	given 12.4
+	CUDAENV_ROOT=$T/second given 12.4
+	local shims=$CUDAENV_ROOT/shims:$T/second/shims:$CUDAENV_ROOT/shims
+	run -127 env PATH="$shims" nvcc
+	printf '#!/bin/sh\necho the system has it\n' | write "$T/usr/nvcc"
+	run -0 env PATH="$shims:$T/usr" nvcc
+	assert_output 'the system has it'
+	printf '#!/bin/sh\nexec nvcc\n' | write "$T/usr/nvcc"
+	run -126 env PATH="$shims:$T/usr" nvcc
+}
+
+@test "cudaenv-shim links libc alone" {
+	run -0 readelf --dynamic "$BUILD/cudaenv-shim"
+	[[ $output != *san.so* ]] || skip 'this build links a sanitizer'
+	assert_equal "$(grep NEEDED <<<"$output" | grep -v ld-linux | grep -o '\[.*\]')" '[libc.so.6]'
+}
+
+@test "V4: neither a shim nor the hook opens the inventory" {
+	given 12.4
+	export CUDAENV_VERSION=12.4
+	traced -e trace=%file sh -c "'$CUDAENV_ROOT/shims/ptxas' && cudaenv-shim hook sh ''"
+	grep -q receipt "$T/trace"
+	run ! grep inventory "$T/trace"
+}
