@@ -5,14 +5,14 @@ function _cudaenv_hook --on-event fish_prompt --on-variable PWD
 end
 
 function cudaenv
-    if test "$argv[1]" = use
-        env CUDAENV_SHELL=1 @CUDAENV@ $argv; or return
-        @SHIM@ use fish "$_cudaenv_memo" $argv[2..-1] | source
-        return 0
+    switch "$argv[1]"
+        case use
+            env CUDAENV_SHELL=hook @CUDAENV@ $argv; or return
+            @SHIM@ use fish "$_cudaenv_memo" $argv[2..-1] | source
+            return 0
+        case local pin global default install uninstall adopt lock
+            env CUDAENV_SHELL=hook @CUDAENV@ $argv; and _cudaenv_hook
+        case '*'
+            command @CUDAENV@ $argv
     end
-    command @CUDAENV@ $argv; or return
-    if contains -- "$argv[1]" local pin global default install uninstall adopt lock
-        _cudaenv_hook
-    end
-    return 0
 end

@@ -6,14 +6,15 @@ _cudaenv_hook() {
 }
 
 cudaenv() {
-	if [ "${1-}" = use ]; then
-		CUDAENV_SHELL=1 @CUDAENV@ "$@" || return
+	case ${1-} in
+	use)
+		CUDAENV_SHELL=hook @CUDAENV@ "$@" || return
 		shift
 		eval "$(exec @SHIM@ use sh "${_cudaenv_memo-}" "$@")"
-		return
-	fi
-	@CUDAENV@ "$@" || return
-	case ${1-} in
-	local | pin | global | default | install | uninstall | adopt | lock) _cudaenv_hook >&2 ;;
+		;;
+	local | pin | global | default | install | uninstall | adopt | lock)
+		CUDAENV_SHELL=hook @CUDAENV@ "$@" && _cudaenv_hook
+		;;
+	*) @CUDAENV@ "$@" ;;
 	esac
 }

@@ -124,10 +124,14 @@ struct version need_torch_cuda(void)
 	python_site_packages(&sites);
 
 	auto_free char *text = sites.len ? file_text(sites.items[0], "torch/version.py") : NULL;
-	const char *line = text ? strstr(text, "\ncuda") : NULL;
+	scoped(strv) lines = {0};
 
+	text_lines(&lines, text ?: "");
 	/* cuda = '12.1', or cuda: Optional[str] = None */
-	return version_cut(version_of(line ? line + 1 + strcspn(line + 1, "0123456789\n") : NULL), 2);
+	vec_each (line, &lines)
+		if (text_matches(*line, "cuda[!a-z_]*"))
+			return version_cut(version_of(*line + strcspn(*line, "0123456789")), 2);
+	return (struct version){0};
 }
 
 void need_from_python(struct need *need)

@@ -14,6 +14,8 @@ static int run(struct call *call, struct error *err)
 		return -1;
 	/* So that shims below the command agree with it. */
 	environ_set(&env, "CUDAENV_VERSION", selection_name(&selection));
+	/* tcsh's alias sets it for every command, and a script below this one has no such alias. */
+	environ_set(&env, "CUDAENV_SHELL", NULL);
 	return process_become(call->rest, &env, err);
 }
 

@@ -21,12 +21,16 @@ static void comment_on_pin(const struct call *call)
 {
 	scoped(selection) pinned = {0};
 	scoped(selection) selected = {0};
+	bool hook_follows = text_is(setting("CUDAENV_SHELL"), "hook");
 	struct error problem;
 
+	/* What the hook is about to say is not said twice. */
+	if (hook_follows && !setting("CUDAENV_VERSION"))
+		return;
 	if (selection_choose_pin(&pinned, &problem) < 0 ||
 	    selection_find_prefix(&call->roots, &pinned, &problem) < 0)
 		print_note("note: %s; %s", problem.message, problem.hint);
-	if (selection_resolve(&call->roots, NULL, &selected, &problem) < 0)
+	if (hook_follows || selection_resolve(&call->roots, NULL, &selected, &problem) < 0)
 		return;
 
 	auto_free char *note = selection_override_note(&call->roots, &selected);

@@ -12,15 +12,18 @@ bool url_is_remote(const char *address)
 
 char *url_redact(const char *address)
 {
-	const char *slashes = strstr(address, "://");
-	/* The last '@' anywhere, so that a password with an unescaped '/' is hidden too. */
-	const char *at = slashes ? strrchr(slashes, '@') : NULL;
-	const char *path = slashes ? strchr(slashes + 3, '/') : NULL;
+	const char *rest = text_after(strstr(address, "://") ?: "", "://");
 
-	if (!at || (path && at > path && !memchr(slashes + 3, ':', (size_t)(path - slashes - 3)) &&
-		    !memchr(slashes, '@', (size_t)(path - slashes))))
+	if (!rest || !strchr(rest, '@'))
 		return xstrdup(address);
-	return xasprintf("%.*s%s", (int)(slashes + 3 - address), address, at + 1);
+	auto_free char *authority = xstrndup(rest, strcspn(rest, "/"));
+	const char *port = text_after(strrchr(authority, ':') ?: ":", ":");
+
+	/* A plain host, with the '@' in the path. Otherwise all up to the last '@' goes, since a password may
+	 * hold a '/'. */
+	if (!strchr(authority, '@') && !port[strspn(port, "0123456789]")])
+		return xstrdup(address);
+	return xasprintf("%.*s%s", (int)(rest - address), address, strrchr(rest, '@') + 1);
 }
 
 struct document {

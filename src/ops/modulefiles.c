@@ -10,7 +10,7 @@ static void add_command(struct strbuf *out, const char *command, const char *nam
 {
 	strbuf_printf(out, "%s %s \"", command, name);
 	for (const char *c = value; *c; c++)
-		strbuf_printf(out, strchr("\\\"$[]{}", *c) ? "\\%c" : "%c", *c);
+		strbuf_printf(out, strchr("$[]{}", *c) ? "\\%c" : "%c", *c);
 	strbuf_puts(out, "\"\n");
 }
 
@@ -56,6 +56,12 @@ int modulefiles_write(const char *folder, const struct prefixes *prefixes, struc
 		if (path_exists(path) && !is_ours(path))
 			return error_set(err, "'%s' was not written by cudaenv, so it is left as it is",
 					 path);
+		/* Lmod turns a path into Lua code without escaping it. */
+		if (strpbrk(prefix->path, "\"\\"))
+			return error_set(err,
+					 "the path '%s' has a double quote or a backslash, which Lmod would "
+					 "read as code",
+					 prefix->path);
 		compose(&text, prefix);
 		if (file_replace(path, text.data, text.len, 0666, err) < 0)
 			return -1;

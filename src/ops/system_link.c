@@ -9,6 +9,8 @@
 #include "select/shell.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 /* The note's first line is "absent", "link TARGET", "auto" or "manual TARGET"; each further one "added
@@ -111,8 +113,20 @@ static void warn_if_private(const char *target, struct reporter *reporter)
 	}
 }
 
+/* The folder is the lock, so that no file is left in it. Where that cannot be locked, each rename is still
+ * atomic. */
+static int take_turn(const char *link)
+{
+	auto_free char *folder = path_parent(link);
+	int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+	flock(fd, LOCK_EX);
+	return fd;
+}
+
 int system_link_switch(const char *link, const char *target, struct reporter *reporter, struct error *err)
 {
+	auto_fd int turn = take_turn(link);
 	scoped(alternatives) owner = {0};
 
 	if (check_replaceable(link, target, err) < 0 || alternatives_inspect(link, &owner, err) < 0 ||
@@ -137,6 +151,7 @@ static int put_back(const char *link, const struct alternatives *owner, const ch
 
 int system_link_restore(const char *link, struct reporter *reporter, struct error *err)
 {
+	auto_fd int turn = take_turn(link);
 	auto_free char *path = note_path(link);
 	auto_free char *note = file_text(NULL, path);
 	scoped(alternatives) owner = {0};

@@ -159,15 +159,29 @@ int prefix_match_in(const char *root, const struct spec *spec, const struct lock
 	return 0;
 }
 
+/* Pairing a shared toolkit with a cuDNN must not move the projects that ask for none. */
+static bool only_adds_cudnn(const struct prefix *prefix, const struct spec *spec)
+{
+	return spec->kind == SPEC_VERSION && !spec->wants_cudnn && prefix->receipt.plan.base &&
+	       prefix->receipt.plan.cudnn.count;
+}
+
 int prefix_match(const struct roots *roots, const struct spec *spec, const struct lockfile *lock,
 		 struct prefix *found, struct error *err)
 {
-	/* A shared root that this user may not read has nothing for them. */
+	prefix_release(found);
 	vec_each (root, &roots->all) {
-		if (prefix_match_in(*root, spec, lock, found, err) < 0 &&
+		scoped(prefix) match = {0};
+
+		/* A shared root that this user may not read has nothing for them. */
+		if (prefix_match_in(*root, spec, lock, &match, err) < 0 &&
 		    (*root == roots->own || !err->errnum))
 			return -1;
-		if (found->name)
+		if (match.name) {
+			prefix_release(found);
+			*found = take(match);
+		}
+		if (found->name && !only_adds_cudnn(found, spec))
 			break;
 	}
 	return 0;

@@ -65,8 +65,10 @@ int manifest_offer(const struct source *source, const struct strbuf *text, const
 
 	if (!manifest && start[strspn(start, " \t\r\n")] != '{')
 		return error_set(err, "it is %s, not a manifest", sniff_description(bytes));
-	if (!json_is_object(manifest))
+	if (!manifest)
 		return error_set(err, "it is not valid JSON (line %d: %s)", problem.line, problem.text);
+	if (!json_is_object(manifest))
+		return error_set(err, "it is a JSON array, not a manifest");
 	vec_each (wanted, query->wanted) {
 		json_t *entry = json_object_get(manifest, wanted->name);
 		json_t *artifact = find_artifact(json_object_get(entry, query->platform->name), query);
