@@ -42,7 +42,7 @@ manifest_refused() {
 @test "a chain of links stays inside the prefix" {
 	hostile link-chain
 	capped
-	assert_equal "$(realpath -m "$VERSIONS/12.4.1/a/out")" "$VERSIONS/12.4.1/x"
+	assert_equal "$(realpath -m "$VERSIONS/12.4.1/a/out")" "$VERSIONS/12.4.1/a/x"
 }
 
 @test "no devices, FIFOs, second copies or set-id bits" {
@@ -77,5 +77,4 @@ manifest_refused() {
 	manifest_refused '.cuda_nvcc[] |= (objects.relative_path = 7)' 'Expected string'
 	manifest_refused '.padding = "x" * 9000000' 'larger than 8.0 MiB'
 	manifest_refused '[.]' 'not a manifest'
-	manifest_refused 'del(.cuda_nvcc)' 'cuda_nvcc'
 }

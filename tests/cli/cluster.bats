@@ -8,10 +8,10 @@ administrator_installs() {
 	export CUDAENV_ROOT=$HOME/root
 }
 
-# The shell code that defines `module`.
+# The argument is a file of shell code that defines `module`.
 modules_work() {
 	[[ -e $1 ]] || skip "there is no $1"
-	export CUDAENV_ROOT=$T/'a b$x[y]"'
+	export CUDAENV_ROOT=$T/'a b$x[y]'
 	given 12.4-cudnn9 13.0
 	cudaenv modulefiles modules
 	run -0 bash -c '. "$0"; module use "$PWD/modules"
@@ -59,7 +59,16 @@ modules_work() {
 }
 
 @test "Environment Modules loads, swaps and unloads the modules" {
-	modules_work "${MODULES_INIT:-/usr/share/modules/init/bash}"
+	local program=${MODULECMD:-$(compgen -G '/usr/lib/*/modulecmd.tcl')}
+	[[ -e $program ]] || skip 'there is no Environment Modules here; MODULECMD may name its modulecmd.tcl'
+	echo "module() { eval \"\$(tclsh '$program' bash \"\$@\")\"; }" >init
+	modules_work "$PWD/init"
+}
+
+@test "a path that Lmod would read as code is refused" {
+	export CUDAENV_ROOT=$T/'a"b'
+	given 12.4
+	expect 1 'Lmod would read as code' modulefiles modules
 }
 
 @test "modulefiles removes only its own" {

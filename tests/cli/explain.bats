@@ -29,7 +29,7 @@ load ../support/common
 @test "every error of the table has a remedy" {
 	local id texts
 	while IFS=$'\t' read -r id texts _; do
-		echo "libcudart.so.12${texts%%;*} 'compute_35'" >log
+		echo "libcudart.so.12 ${texts%%;*} 'compute_35'" | sed 's/12 :/12:/' >log
 		expect_json explain log '.findings[] | .id, (.remedy | length > 0)' "$id true"
 	done < <(grep -v '^#' "$TOP/share/errors.tsv" | tail -n +2)
 }
@@ -39,7 +39,7 @@ load ../support/common
 	[[ -e $table ]] || skip 'no ../shared here'
 	while read -r text; do
 		expect_json explain '.findings | length > 0' true <<<"$text" || fail "$text"
-	done < <(tail -n +2 "$table" | cut -f 4 | grep -vx '[-?]*')
+	done < <(tail -n +2 "$table" | cut -f 4 | grep -v '^[-?]*$\|^none')
 }
 
 @test "a long log is streamed, and an error across two reads is found" {

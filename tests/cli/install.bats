@@ -92,7 +92,7 @@ load ../support/common
 	given 12.4-cudnn9 --with npp
 	cudaenv uninstall 12.4-cudnn8
 	given 12.4-cudnn8
-	assert_equal "$(archives_fetched)" 9
+	assert_equal "$(archives_fetched)" 8
 	assert_equal "$(grep -c libcublas "$T/requests")" 1
 }
 

@@ -21,10 +21,11 @@ program() {
 }
 
 @test "what is missing, mixed or faked" {
-	program -Wl,-z,nodefaultlib -x none "$VERSIONS/13.0.2/lib64/libcublas.so"
+	! ldconfig -p | grep -q libcudart.so.12 || skip 'this machine has a CUDA 12 of its own'
+	program -x none "$VERSIONS/13.0.2/lib64/libcublas.so"
 	expect 0 'libcudart.so.12 is not found' libs program
 	assert_output --partial 'cudaenv use 12.4.1-cudnn9.10.2'
-	assert_output --partial 'libcublas.so.13 and libcudart.so.12 are of different releases'
+	assert_output --partial 'libcudart.so.12 and libcublas.so.13 are of different releases'
 	ln -s "$VERSIONS/13.0.2/lib64/libcudart.so.13" libcudart.so.12
 	LD_LIBRARY_PATH=$PWD expect 0 'is a hand-made link to libcudart.so.13' libs program
 }

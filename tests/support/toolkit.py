@@ -82,7 +82,7 @@ def components(release):
         },
         "libnpp": {"include/npp.h": "npp"},
         "nsight_systems": {"target-linux-x64/nsys": tool("nsys", minor)},
-        "cuda_compat": {"lib/libcuda.so.1": "forward compatibility"},
+        "cuda_compat": {"compat/libcuda.so.1": "forward compatibility"},
         "nvidia_driver": {"lib/libcuda.so.999": "driver"},
         "cuda_unheard_of": {"bin/unheard-of": tool("unheard-of", minor)},
     }

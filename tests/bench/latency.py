@@ -1,0 +1,86 @@
+"""The rows about the prompt hook and the shims."""
+
+import re
+import shutil
+import statistics
+from pathlib import Path
+
+from measure import has_peer, row, sh
+
+CALLS = 200
+
+
+def milliseconds(**scripts):
+    """What bash pays for one run of each (set-up, command): the median over batches, taken in turn."""
+    times = {name: [] for name in scripts}
+    for _ in range(7):
+        for name, (setup, command) in scripts.items():
+            loop = f"for ((i = 0; i < {CALLS}; i++)); do {command}; done"
+            start, end = sh(f"exec 2>log; {setup}; a=$EPOCHREALTIME; {loop} >/dev/null; echo $a $EPOCHREALTIME").split()
+            times[name].append((float(end) - float(start)) * 1000 / CALLS)
+    return {name: statistics.median(each) for name, each in times.items()}
+
+
+def make_root(root, count):
+    """Prefixes with the real one's receipt, whose one program does nothing."""
+    receipt = next(Path("root/versions").glob("*/.cudaenv/receipt")).read_text()
+    for number in range(count):
+        name = f"{12 - number // 10}.{number % 10}.1"
+        prefix = Path(root, "versions", name)
+        (prefix / ".cudaenv").mkdir(parents=True)
+        (prefix / "bin").mkdir()
+        shutil.copy("/bin/true", prefix / "bin/nvcc")
+        (prefix / ".cudaenv/receipt").write_text(re.sub(r"(?m)^cuda\t.*", f"cuda\t{name}", receipt))
+    sh(f"CUDAENV_ROOT=$PWD/{root} cudaenv gc")
+
+
+def prepare(options, url):
+    if Path("few").exists():
+        return
+    sh(f"rm -rf root; cudaenv install {options.spec} --profile compiler --no-verify --source {url}/good 2>log")
+    make_root("few", 10)
+    make_root("many", 100)
+    sh(f"mkdir -p one/{'d/' * 30} two; echo 12.4 >one/.cuda-version; echo 12.1 >two/.cuda-version")
+
+
+def ours(root="few", depth=3):
+    return f'export CUDAENV_ROOT=$PWD/{root} TOP=$PWD; cd one/{"d/" * depth}; eval "$(cudaenv init bash)"'
+
+
+def hook(options, url):
+    prepare(options, url)
+    if not has_peer("Prompt hook", "direnv"):
+        return
+    for project, version in ("one", 12.4), ("two", 12.1):
+        sh(f"CUDAENV_ROOT=$PWD/few cudaenv env {version} | grep -v CUDAENV >{project}/.envrc; direnv allow {project}")
+    direnv = 'TOP=$PWD; cd one/d/d/d; eval "$(direnv hook bash)"; _direnv_hook'
+    took = milliseconds(ours=(ours(), "_cudaenv_hook"), direnv=(direnv, "_direnv_hook"))
+    row("Hook, nothing changed", took["ours"], "direnv", took["direnv"], 0.5, "ms")
+    # A pair of steps: for cudaenv two switches; for direnv a first load, and an unloading that is taken off again.
+    took = milliseconds(
+        ours=(ours(), "cd $TOP/two; _cudaenv_hook; cd $TOP/one; _cudaenv_hook"),
+        direnv=(direnv, "cd $TOP; _direnv_hook; cd $TOP/one; _direnv_hook"),
+        unload=(direnv + "; cd $TOP", "direnv export bash"),
+    )
+    row("Hook that switches", took["ours"] / 2, "direnv's first load", took["direnv"] - took["unload"], 0.15, "ms")
+
+
+def shim(options, url):
+    prepare(options, url)
+    place = "export CUDAENV_ROOT=$PWD/few PYENV_ROOT=$PWD/pyenv; cd one/d/d/d"
+    scripts = {"direct": (place, "$CUDAENV_ROOT/versions/12.4.1/bin/nvcc"), "ours": (place, "$CUDAENV_ROOT/shims/nvcc")}
+    if has_peer("Added by a shim, against pyenv", "pyenv"):
+        sh("mkdir -p pyenv/versions/3/bin; cp /bin/true pyenv/versions/3/bin/python; echo 3 >one/.python-version")
+        sh("PYENV_ROOT=$PWD/pyenv pyenv rehash")
+        scripts["pyenv"] = place + "; unset PYENV_VERSION", "$PYENV_ROOT/shims/python"
+    took = milliseconds(**scripts)
+    row("Added by a shim", took["ours"] - took["direct"], "limit", 0.6, 1, "ms")
+    if "pyenv" in took:
+        row("Added by a shim", took["ours"] - took["direct"], "pyenv", took["pyenv"] - took["direct"], 0.02, "ms")
+
+
+def scale(options, url):
+    prepare(options, url)
+    for work, command in ("list", "cudaenv list"), ("current", "cudaenv current"), ("The hook", "_cudaenv_hook"):
+        took = milliseconds(many=(ours("many", 30), command), few=(ours(), command))
+        row(f"{work} with 100 prefixes, 30 deep", took["many"], "with 10, 3 deep", took["few"], 2, "ms")

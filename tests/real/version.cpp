@@ -1,0 +1,10 @@
+#include <cstdio>
+#include <cuda_runtime.h>
+
+int main()
+{
+	int version = 0;
+
+	cudaRuntimeGetVersion(&version);
+	printf("%d\n", version);
+}

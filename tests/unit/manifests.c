@@ -1,0 +1,132 @@
+/* Plans from NVIDIA's own manifests, which are read in ../shared and are no part of the project. */
+#include "base/file.h"
+#include "base/path.h"
+#include "source/index.h"
+#include "source/manifest.h"
+#include "unit.h"
+
+#include <jansson.h>
+
+static const char *const platforms[] = {"linux-x86_64", "linux-sbsa", "linux-aarch64", "linux-ppc64le"};
+static const char *const profiles[] = {"compiler", "default", "full", "runtime"};
+
+static char *folder_of(const char *product)
+{
+	return xasprintf("%s/../shared/nvidia/manifests/%s", setting("TOP") ?: ".", product);
+}
+
+static void check_plan(const struct query *query, json_t *manifest, const struct components *plan)
+{
+	vec_each (component, plan) {
+		assert_false(text_matches(component->name,
+					  "*driver* nvidia_fs fabricmanager *nscq imex *compat*"));
+		assert_true(component->size > 0);
+		assert_non_null(strstr(component->url, query->platform->name));
+	}
+	/* Nothing that is wanted and there is passed over. */
+	vec_each (wanted, query->wanted) {
+		json_t *entry =
+			json_object_get(json_object_get(manifest, wanted->name), query->platform->name);
+		auto_free char *variant = xasprintf("cuda%d", query->cuda.part[0]);
+
+		entry = json_object_get(entry, variant) ?: entry;
+		const struct component *planned = components_find(plan, wanted->name);
+
+		assert_string_equal(planned ? planned->sha256 : "",
+				    json_string_value(json_object_get(entry, "sha256")) ?: "");
+	}
+}
+
+/* Returns how many archives were planned. */
+static size_t plan_everywhere(struct sources *sources, struct query query, const char *label)
+{
+	auto_free char *folder = folder_of(query.product);
+	auto_free char *path = xasprintf("%s/redistrib_%s.json", folder, label);
+	json_auto_t *manifest = json_load_file(path, 0, NULL);
+	scoped(strbuf) text = {0};
+	size_t archives = 0;
+
+	assert_done(file_read(path, MIB, &text, &err));
+	each_of(platform, platforms)
+	{
+		scoped(components) plan = {0};
+
+		assert_done(platform_find(*platform, &query.platform, &err));
+		assert_done(manifest_offer(sources->items, &text, &query, &plan, &err));
+		check_plan(&query, manifest, &plan);
+		archives += plan.len;
+	}
+	return archives;
+}
+
+static void open_product(const char *product, struct sources *sources, struct strv *labels)
+{
+	auto_free char *folder = folder_of(product);
+
+	index_scan_folder(folder, labels);
+	assert_done(sources_init(sources, "/mirror", NULL, &err));
+}
+
+static bool has_manifests(void)
+{
+	auto_free char *folder = folder_of("cuda");
+
+	return path_exists(folder);
+}
+
+TEST(every_profile_of_every_toolkit_on_every_platform)
+{
+	if (!has_manifests())
+		skip();
+	scoped(sources) sources = {0};
+	scoped(strv) labels = {0};
+
+	open_product("cuda", &sources, &labels);
+	assert_true(labels.len > 30);
+	vec_each (label, &labels)
+		each_of(profile, profiles)
+		{
+			scoped(components) wanted = {0};
+			struct query query = {"cuda", version_of(*label), version_of(*label),
+					      .wanted = &wanted};
+
+			catalog_select(&sources.catalog, *profile, &(struct wishes){0}, &wanted);
+			assert_true(plan_everywhere(&sources, query, *label) >= 6);
+		}
+}
+
+static void plan_library(const char *product, char *name)
+{
+	static const char *const toolkits[] = {"10.2", "11.8", "12.4", "13.0"};
+	struct components wanted = {.items = &(struct component){.name = name}, .len = 1};
+	scoped(sources) sources = {0};
+	scoped(strv) labels = {0};
+
+	open_product(product, &sources, &labels);
+	assert_true(labels.len > 10);
+	vec_each (label, &labels) {
+		size_t archives = 0;
+
+		each_of(cuda, toolkits) archives += plan_everywhere(
+			&sources,
+			(struct query){product, version_of(*label), version_of(*cuda), .wanted = &wanted},
+			*label);
+		assert_true(archives > 0);
+	}
+}
+
+TEST(every_cudnn_and_cutensor_for_every_cuda_major)
+{
+	if (!has_manifests())
+		skip();
+	plan_library("cudnn", "cudnn");
+	plan_library("cutensor", "libcutensor");
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {cmocka_unit_test(every_profile_of_every_toolkit_on_every_platform),
+					   cmocka_unit_test(every_cudnn_and_cutensor_for_every_cuda_major)};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
