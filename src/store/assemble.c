@@ -145,8 +145,11 @@ static int remove_files(const char *folder, const struct layout *layout, const s
 		/* Folders that this leaves empty go too. */
 		for (char *slash; (slash = strrchr(path, '/')) > path + strlen(folder);) {
 			*slash = '\0';
-			if (rmdir(path) < 0 && errno != ENOENT)
-				break;
+			if (rmdir(path) == 0 || errno == ENOENT)
+				continue;
+			if (errno != ENOTEMPTY && errno != EEXIST && errno != ENOTDIR)
+				return error_from_errno(err, "cannot remove '%s'", path);
+			break;
 		}
 	}
 	return folder_sync_tree(folder, err);
