@@ -58,7 +58,7 @@ check-faults: all $(check_DATA)
 
 FUZZ_SECONDS = 120
 fuzz: embedded.c $(check_DATA)
-	$(test_environment) LIBRARIES='$(LIBRARIES_CFLAGS) $(LIBRARIES_LIBS)' $(srcdir)/tests/fuzz/run $(FUZZ_SECONDS)
+	$(test_environment) LIBRARY_FLAGS='$(LIBRARIES_CFLAGS) $(LIBRARIES_LIBS)' $(srcdir)/tests/fuzz/run $(FUZZ_SECONDS)
 
 bench: all
 	$(test_environment) python3 $(srcdir)/tests/bench/bench.py '$(MIRROR)' $(BENCH_FLAGS)

@@ -53,8 +53,8 @@ def throttled(options, url):
 def further_prefix(options, url):
     if not has_peer("A further prefix", "micromamba"):
         return
-    names = [each["component"] for each in archives(options.spec, f"{url}/good")]
-    packages = " ".join(f"{CONDA[name]}={options.spec}" if "nv" in name else CONDA[name] for name in names if name in CONDA)
+    names = [each["component"] for each in archives(options.spec, f"{url}/good") if each["component"] in CONDA]
+    packages = " ".join(f"{CONDA[name]}={options.spec}" if "nv" in name else CONDA[name] for name in names)
     create = f"HOME={shlex.quote(options.home)} CONDA_PKGS_DIRS=$PWD/cache micromamba create -qy -p $PWD/environment "
     create += f"--override-channels -c conda-forge cuda-version={options.spec} {packages}"
     install = f"cudaenv install {options.spec} --no-verify --source {url}/good"

@@ -2,6 +2,7 @@
 load ../support/common
 
 # With little memory and time. AddressSanitizer reserves more address space than any cap allows.
+# shellcheck disable=SC2120
 capped() (
 	ldd "$BUILD/cudaenv" | grep -q 'lib[at]san' || ulimit -v 600000
 	ulimit -t 60

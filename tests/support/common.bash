@@ -52,7 +52,7 @@ expect() {
 	shift 2
 	run cudaenv "$@"
 	assert_output --partial "$text"
-	assert_equal "$status" "$wanted"
+	assert_equal "${status?}" "$wanted"
 }
 
 # Checks what a jq filter, the last argument but one, makes of cudaenv ARGUMENT... --json.
