@@ -162,7 +162,9 @@ static int fetch_once(const struct workspace *workspace, const struct sources *s
 		return -1;
 
 	struct unpacking unpacking = {workspace->store, xz_pool_new(workspace->jobs)};
-	int result = pipeline_run(&jobs, workspace->jobs, unpack_job, &unpacking, workspace->reporter, err);
+	/* One reader more than decoders, so that they have work while a reader waits for its sync. */
+	int result = pipeline_run(&jobs, workspace->jobs + (workspace->jobs > 1), unpack_job, &unpacking,
+				  workspace->reporter, err);
 
 	xz_pool_free(unpacking.pool);
 	return result;

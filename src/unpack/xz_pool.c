@@ -6,7 +6,6 @@
 #include <sys/mman.h>
 #include <sys/param.h>
 
-#define USUAL_BLOCK (24 * MIB)
 /* How much is decoded between two looks at whether the reader still wants it. */
 #define STEP MIB
 
@@ -37,26 +36,32 @@ struct xz_pool {
 	pthread_cond_t work;
 	VEC(pthread_t);
 	struct xz_window *windows;
-	int64_t budget;
+	int budget; /* how many more blocks may be decoded ahead of their readers */
+	struct {
+		VEC(char *);
+	} spare; /* buffers are reused, since fresh pages cost a tenth as much again as decoding into them */
 	size_t decoded;
 	bool stopping;
 };
 
-/* Mapped, so that the memory goes back to the system at once, and in huge pages, which saves most faults. */
-static char *buffer_new(int64_t size)
+/* Room for any block. Only the pages that are used count as memory, and huge ones save most faults. */
+static char *take_buffer(struct xz_pool *pool)
 {
-	char *data = mmap(NULL, (size_t)size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	if (pool->spare.len)
+		return pool->spare.items[--pool->spare.len];
+	char *data =
+		mmap(NULL, XZ_POOL_LARGEST_BLOCK, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
 	if (data == MAP_FAILED)
 		return NULL;
-	madvise(data, (size_t)size, MADV_HUGEPAGE);
+	madvise(data, XZ_POOL_LARGEST_BLOCK, MADV_HUGEPAGE);
 	return data;
 }
 
 static void refund(struct xz_window *window, size_t block)
 {
 	if (take(window->slots[block].ahead))
-		window->pool->budget += window->index->items[block].size;
+		window->pool->budget++;
 }
 
 static void abandon(struct xz_window *window, size_t block)
@@ -68,7 +73,7 @@ static void abandon(struct xz_window *window, size_t block)
 		return;
 	refund(window, block);
 	if (slot->data)
-		munmap(take(slot->data), (size_t)window->index->items[block].size);
+		*vec_push(&window->pool->spare) = take(slot->data);
 	free(take(slot->failure));
 }
 
@@ -82,7 +87,7 @@ static struct xz_window *choose(const struct xz_pool *pool)
 			continue;
 		if (window->next == window->current)
 			return window;
-		if (!reading_ahead && window->index->items[window->next].size <= pool->budget)
+		if (!reading_ahead && pool->budget)
 			reading_ahead = window;
 	}
 	return reading_ahead;
@@ -93,12 +98,11 @@ static int fill(struct xz_window *window, size_t number, struct xz_decoder *deco
 {
 	const struct xz_block *block = &window->index->items[number];
 	struct slot *slot = &window->slots[number];
-	char *data = buffer_new(block->size);
+	char *data = slot->data;
 	int result = data ? xz_decoder_start(decoder, window->fd, block, window->trusted, err)
-			  : error_from_errno(err, "cannot decode it");
+			  : error_set(err, "there is not enough memory to decode it");
 
 	pthread_mutex_lock(&window->pool->mutex);
-	slot->data = data;
 	while (result == 0 && slot->filled < block->size && !slot->abandoned) {
 		int64_t from = slot->filled, len = MIN(STEP, block->size - from);
 
@@ -120,8 +124,8 @@ static void decode_next(struct xz_window *window, struct xz_decoder *decoder)
 	struct slot *slot = &window->slots[number];
 	struct error err;
 
-	*slot = (struct slot){.running = true, .ahead = number != window->current};
-	pool->budget -= slot->ahead ? window->index->items[number].size : 0;
+	*slot = (struct slot){.data = take_buffer(pool), .running = true, .ahead = number != window->current};
+	pool->budget -= slot->ahead;
 	pool->decoded++;
 	window->running++;
 	pthread_mutex_unlock(&pool->mutex);
@@ -160,9 +164,8 @@ struct xz_pool *xz_pool_new(int threads)
 	struct xz_pool *pool = xmalloc(sizeof(*pool));
 	pthread_t thread;
 
-	*pool = (struct xz_pool){.mutex = PTHREAD_MUTEX_INITIALIZER,
-				 .work = PTHREAD_COND_INITIALIZER,
-				 .budget = USUAL_BLOCK * (threads + 2)};
+	*pool = (struct xz_pool){
+		.mutex = PTHREAD_MUTEX_INITIALIZER, .work = PTHREAD_COND_INITIALIZER, .budget = threads + 1};
 	for (int i = 0; i < threads && pthread_create(&thread, NULL, work, pool) == 0; i++)
 		*vec_push(pool) = thread;
 	/* Without threads, readers decode for themselves. */
@@ -191,6 +194,9 @@ void xz_pool_free(struct xz_pool *pool)
 	pthread_mutex_unlock(&pool->mutex);
 	vec_each (thread, pool)
 		pthread_join(*thread, NULL);
+	vec_each (buffer, &pool->spare)
+		munmap(*buffer, XZ_POOL_LARGEST_BLOCK);
+	free(pool->spare.items);
 	free(pool->items);
 	free(pool);
 }

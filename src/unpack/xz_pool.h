@@ -4,7 +4,7 @@
  * An archive is read through a window: the block that its reader stands in, and the later ones that
  * the reader has said it will need. Only those are decoded, so a block that holds nothing wanted
  * never is. The reader sees a block's bytes as they come, and when it leaves the block early the
- * rest is not decoded either. Blocks ahead of their readers share one memory budget.
+ * rest is not decoded either. Blocks ahead of their readers share one budget of buffers.
  */
 #pragma once
 

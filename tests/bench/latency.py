@@ -7,13 +7,14 @@ from pathlib import Path
 
 from measure import has_peer, row, sh
 
-CALLS = 200
+CALLS = 50
+LAUNCHER = '#include <unistd.h>\nint main(int count, char **words) { return execv("/bin/true", words); }'
 
 
 def milliseconds(**scripts):
     """What bash pays for one run of each (set-up, command): the median over batches, taken in turn."""
     times = {name: [] for name in scripts}
-    for _ in range(7):
+    for _ in range(15):
         for name, (setup, command) in scripts.items():
             loop = f"for ((i = 0; i < {CALLS}; i++)); do {command}; done"
             start, end = sh(f"exec 2>log; {setup}; a=$EPOCHREALTIME; {loop} >/dev/null; echo $a $EPOCHREALTIME").split()
@@ -69,14 +70,18 @@ def shim(options, url):
     prepare(options, url)
     place = "export CUDAENV_ROOT=$PWD/few PYENV_ROOT=$PWD/pyenv; cd one/d/d/d"
     scripts = {"direct": (place, "$CUDAENV_ROOT/versions/12.4.1/bin/nvcc"), "ours": (place, "$CUDAENV_ROOT/shims/nvcc")}
+    sh("cc -O2 -x c - -o launcher", input=LAUNCHER)
+    scripts["launcher"] = place, "$CUDAENV_ROOT/../launcher"
     if has_peer("Added by a shim, against pyenv", "pyenv"):
         sh("mkdir -p pyenv/versions/3/bin; cp /bin/true pyenv/versions/3/bin/python; echo 3 >one/.python-version")
         sh("PYENV_ROOT=$PWD/pyenv pyenv rehash")
         scripts["pyenv"] = place + "; unset PYENV_VERSION", "$PYENV_ROOT/shims/python"
     took = milliseconds(**scripts)
-    row("Added by a shim", took["ours"] - took["direct"], "limit", 0.6, 1, "ms")
+    added = {name: each - took["direct"] for name, each in took.items()}
+    row("Added by a shim", added["ours"], "limit", 0.6, 1, "ms")
+    row("Added by an empty C launcher, the floor", added["launcher"], "limit", 0.6, 1, "ms")
     if "pyenv" in took:
-        row("Added by a shim", took["ours"] - took["direct"], "pyenv", took["pyenv"] - took["direct"], 0.02, "ms")
+        row("Added by a shim", added["ours"], "pyenv", added["pyenv"], 0.02, "ms")
 
 
 def scale(options, url):
