@@ -13,7 +13,7 @@
 enum {
 	AT_ONCE = 4,
 	STEP_MS = 50,
-	SOON_SECONDS = 4
+	SLOW_SECONDS = 6
 };
 #define SIZE_LIMIT (MIB * 1024 * 16)
 #define SMALL_FILE (4 * MIB)
@@ -247,8 +247,7 @@ static bool dominates(const struct downloader *downloader, const struct transfer
 			others += (*each)->download->size;
 	if (transfer->easy)
 		curl_easy_getinfo(transfer->easy, CURLINFO_SPEED_DOWNLOAD_T, &rate);
-	return download->size > MAX(others, 16 * SMALL_FILE) &&
-	       download->size - download->received > rate * SOON_SECONDS;
+	return download->size > MAX(others, MAX(16 * SMALL_FILE, rate * SLOW_SECONDS));
 }
 
 static int start_due(struct downloader *downloader, int *active, struct error *err)
