@@ -32,7 +32,13 @@ static struct job *job_for(struct jobs *jobs, const struct component *component)
 
 	struct job *job = vec_push(jobs);
 
+	const char *package = text_after(component->location, "conda:");
+
 	job->archive = component;
+	if (package)
+		job->title = xstrndup(package, strcspn(package, "=_"));
+	else if (component->format == FORMAT_RUNFILE)
+		job->title = xstrdup("toolkit");
 	return job;
 }
 

@@ -116,6 +116,7 @@ void job_release(struct job *job)
 {
 	vec_each (wanted, job)
 		free(wanted->entry);
+	free(job->title);
 	free(job->url);
 	free(job->path);
 	free(take(*job).items);

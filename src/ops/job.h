@@ -13,8 +13,9 @@ struct wanted_part {
 struct job {
 	const struct component *archive;
 	VEC(struct wanted_part);
-	char *url;  /* NULL if the file is on this machine already */
-	char *path; /* of the file */
+	char *title; /* for progress, where the component's name would mislead; may be NULL */
+	char *url;   /* NULL if the file is on this machine already */
+	char *path;  /* of the file */
 	struct download download;
 	bool dense;
 	int cuda_major;

@@ -85,7 +85,7 @@ static bool survey(struct pipeline *pipeline, struct progress *rows)
 		}
 		downloading |= *state == JOB_NOT_READY;
 		rows[i] = (struct progress){
-			.name = job->archive->name,
+			.name = job->title ?: job->archive->name,
 			.stage = *state == JOB_DONE                        ? STAGE_DONE
 				 : *state != JOB_NOT_READY                 ? STAGE_UNPACKING
 				 : job->download.state == DOWNLOAD_RUNNING ? STAGE_DOWNLOADING
