@@ -31,7 +31,7 @@ static int check(const struct call *call, const struct installation *installatio
 		json_object_update_new(item, show_verdict_json(prefix->name, &verdict));
 	}
 	if (compiler_check_prefix(prefix, err) < 0)
-		return error_wrap(err, "%s is installed", prefix->name);
+		return error_wrap(err, "%s is installed, but cannot compile", prefix->name);
 	if (!verdict_has_failure(&verdict))
 		return 0;
 	error_of(err, ERROR_CHECK, "%s is installed, but failed its check", prefix->name);
@@ -67,6 +67,8 @@ static int install_one(const struct call *call, const struct install_request *re
 	if (installation.changed)
 		show_licences(&installation.prefix);
 
+	else if (!request->wishes.profile && !path_holds(installation.prefix.path, "bin/nvcc"))
+		print_note("note: %s has no nvcc; --profile default adds it", installation.prefix.name);
 	json_auto_t *item = show_prefix_json(&installation.prefix);
 	int result = check(call, &installation, item, err);
 

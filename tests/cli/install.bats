@@ -53,6 +53,7 @@ load ../support/common
 	expect 0 'this prefix has no nvcc' install 12.4 --profile runtime
 	has "$VERSIONS"/12.4.1/lib64/libcublas.so.12
 	lacks "$VERSIONS"/12.4.1/{bin,include,lib64/stubs}
+	expect 0 '--profile default adds it' install 12.4
 	expect 0 'compile  passed' install 12.4 --profile default
 }
 
