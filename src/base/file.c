@@ -96,7 +96,7 @@ int file_create(const char *path, const char *text, size_t len, mode_t mode, str
 
 char *file_temporary_name(const char *path)
 {
-	return xasprintf("%s.cudaenv-new", path);
+	return xasprintf("%s" FILE_TEMPORARY_SUFFIX, path);
 }
 
 int file_rename(const char *from, const char *to, struct error *err)

@@ -27,6 +27,7 @@ must_check int file_replace_link(const char *path, const char *target, struct er
 must_check int file_rename(const char *from, const char *to, struct error *err);
 /* A file that is not there is no error. */
 must_check int file_remove(const char *path, struct error *err);
+#define FILE_TEMPORARY_SUFFIX ".cudaenv-new"
 /* Where the next version of `path` is written first. The name is fixed, so a second run reuses it. */
 char *file_temporary_name(const char *path);
 

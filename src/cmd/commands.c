@@ -19,7 +19,7 @@ const struct command_group command_groups[] = {
 
 void commands_list_names(struct strv *names)
 {
-	for (const struct command_group *group = command_groups; *group->title; group++)
+	for (const struct command_group *group = command_groups; group->title && *group->title; group++)
 		for (const struct command *const *command = group->commands; *command; command++)
 			strv_add(names, (*command)->name);
 }

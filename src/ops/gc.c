@@ -61,6 +61,13 @@ static bool is_compiler_used(const struct prefixes *prefixes, const char *folder
 	return false;
 }
 
+/* A root may be a folder that holds other things too. */
+static bool is_ours(const char *relative)
+{
+	return strspn(path_name(relative), "0123456789abcdef") == SHA256_TEXT - 1 ||
+	       text_matches(relative, "downloads/manifests downloads/conda compilers/gxx-*");
+}
+
 int gc_find(const char *root, struct garbage *garbage, struct error *err)
 {
 	auto_free char *store = path_join(root, "store");
@@ -74,7 +81,7 @@ int gc_find(const char *root, struct garbage *garbage, struct error *err)
 		bool used = path_below(*path, store) ? is_entry_used(&prefixes, store, path_name(*path))
 						     : is_compiler_used(&prefixes, *path);
 
-		if (!used && add_garbage(garbage, *path, err) < 0)
+		if (!used && is_ours(path_below(*path, root)) && add_garbage(garbage, *path, err) < 0)
 			return -1;
 	}
 	return 0;

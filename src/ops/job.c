@@ -68,7 +68,7 @@ static int add_empty_static(const struct job *job, struct unpack *unpack, struct
 static int publish(const struct unpack *unpack, struct stagings *stagings, const char *store,
 		   struct error *err)
 {
-	for (size_t i = 0; i < unpack->len; i++)
+	for (size_t i = 0; i < stagings->len; i++)
 		if (store_seal(stagings->items[i].path, &unpack->items[i].writer.files, &unpack->labels,
 			       err) < 0)
 			return -1;
@@ -76,7 +76,7 @@ static int publish(const struct unpack *unpack, struct stagings *stagings, const
 		return -1;
 	/* Backward, so that the part which a second run looks for comes last. */
 	for (size_t i = stagings->len; i--;) {
-		auto_free char *destination = path_join(store, path_name(stagings->items[i].path) + 1);
+		auto_free char *destination = store_published_path(stagings->items[i].path);
 
 		if (staging_commit(&stagings->items[i], destination, err) < 0)
 			return -1;

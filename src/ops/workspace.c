@@ -1,4 +1,5 @@
 #include "ops/workspace.h"
+#include "base/file.h"
 #include "base/folder.h"
 #include "base/lock.h"
 #include "base/path.h"
@@ -36,14 +37,15 @@ static int sweep_scratch(const char *root, struct error *err)
 	auto_free char *path = path_join(root, "tmp/.lock");
 	auto_fd int idle = lock_try(path, LOCK_EX | LOCK_NB);
 
-	return idle < 0 ? 0 : remove_matching(root, "tmp/*", err);
+	return idle < 0 ? 0 : remove_matching(root, "tmp/cudaenv-??????", err);
 }
 
 static int sweep(struct workspace *workspace, struct error *err)
 {
 	scoped(strv) folders = {0};
 
-	if (remove_matching(workspace->root, "{store,versions}/.[0-9A-Za-z]*", err) < 0 ||
+	/* By our own names alone, since a root may be a folder that holds other things too. */
+	if (remove_matching(workspace->root, "{store,versions}/.*" FILE_TEMPORARY_SUFFIX, err) < 0 ||
 	    sweep_scratch(workspace->root, err) < 0)
 		return -1;
 	path_glob(&folders, workspace->root, "versions/*");

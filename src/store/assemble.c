@@ -46,7 +46,8 @@ int assemble_new(const char *folder, const struct layout *layout, const struct r
 		error_set(err, "'%s' is in the way: it has no receipt", folder);
 		return error_hint(err, "move it elsewhere, or remove it");
 	}
-	if (staging_init(&staging, xasprintf("%s/.%s", versions, path_name(folder)), err) < 0)
+	if (staging_init(&staging, xasprintf("%s/.%s" FILE_TEMPORARY_SUFFIX, versions, path_name(folder)),
+			 err) < 0)
 		return -1;
 	vec_each (laid, layout) {
 		auto_free char *path = path_join(staging.path, laid->entry.path);

@@ -48,7 +48,7 @@ static int read_schema_version(struct database *database, size_t *version, struc
 
 	if (database_run(database, "PRAGMA user_version", NULL, &cells, err) < 0)
 		return -1;
-	*version = strtoul(cells.items[0], NULL, 10);
+	*version = strtoul(cells.len ? cells.items[0] : "", NULL, 10);
 	if (*version <= COUNT(migrations))
 		return 0;
 	error_set(err, "the inventory '%s' is from a newer cudaenv (schema %zu; this one knows %zu)",

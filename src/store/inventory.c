@@ -100,7 +100,7 @@ static int reconcile(struct database *database, const struct prefixes *prefixes,
 		    database_run(database, "DELETE FROM prefixes WHERE stamp = ?", ARGV(*stamp), NULL, err) <
 			    0)
 			return -1;
-	for (size_t i = 0; i < prefixes->len; i++)
+	for (size_t i = 0; i < stamps.len; i++)
 		if (!strv_has(&known, stamps.items[i]) &&
 		    insert_prefix(database, &prefixes->items[i], stamps.items[i], err) < 0)
 			return -1;

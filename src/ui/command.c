@@ -62,7 +62,7 @@ int call_parse(struct call *call, int argc, char **argv, struct error *err)
 					FIRST_OPTION + i};
 	for (int found, at = optind = 1; (found = getopt_long(argc, argv, "-:h", table, NULL)) != -1;
 	     at = optind) {
-		if (found == WORD)
+		if (found == WORD && optarg)
 			add_word(call, optarg);
 		else if (found == 'h')
 			call->wants_help = true;

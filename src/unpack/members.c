@@ -17,7 +17,8 @@ static int refuse(const char *name, const char *why, struct error *err)
 {
 	auto_free char *shown = text_escape(name, strlen(name));
 
-	return error_set(err, "its member '%s' %s", shown, why);
+	error_set(err, "its member '%s' %s", shown, why);
+	return -1;
 }
 
 static int check_name(const char *name, char **normal, struct error *err)

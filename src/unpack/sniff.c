@@ -9,7 +9,7 @@ enum {
 #define MARK(at, text) at, text, sizeof(text) - 1
 
 static const struct signature {
-	int at;
+	ssize_t at;
 	const char *text;
 	size_t len;
 	enum file_kind kind;

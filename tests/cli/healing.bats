@@ -67,6 +67,14 @@ load ../support/common
 	expect 1 'newer cudaenv' prefix 12.4.1
 }
 
+@test "what else a root's folder holds is left alone" {
+	for folder in tmp store downloads compilers versions/.git; do
+		echo mine | write "$CUDAENV_ROOT/$folder/mine"
+	done
+	cudaenv install 12.4 && cudaenv uninstall 12.4 && cudaenv repair && cudaenv gc
+	assert_equal "$(find "$CUDAENV_ROOT" -name mine | wc -l)" 5
+}
+
 @test "gc frees what no prefix uses, and says how much" {
 	given 12.4 13.0
 	cudaenv uninstall 13.0
