@@ -208,7 +208,11 @@ static int list_releases(struct source *source, void *context, struct error *err
 	const struct listing_step *step = context;
 
 	strv_release(step->releases);
-	return source_releases(source, step->product, step->platform, step->releases, err);
+	if (source_releases(source, step->product, step->platform, step->releases, err) < 0)
+		return -1;
+	return text_is(step->product, "cuda")
+		       ? release_drop_lacking(source, step->platform, step->releases, err)
+		       : 0;
 }
 
 int planner_releases(struct sources *sources, const char *product, const struct platform *platform,

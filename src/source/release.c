@@ -16,6 +16,28 @@ static int ask(struct source *source, const char *release, struct query *query, 
 	return source_offer(source, query, offered, err);
 }
 
+int release_drop_lacking(struct source *source, const struct platform *platform, struct strv *releases,
+			 struct error *err)
+{
+	struct component marks[] = {{.name = "toolkit"}, {.name = "cuda_cudart"}};
+	struct query query = {"cuda", .platform = platform,
+			      .wanted = &(struct components){.items = marks, .len = COUNT(marks)}};
+
+	/* Every release has this platform, which saves most users some forty requests. conda lists by
+	 * platform. */
+	if (text_is(platform->name, "linux-x86_64") || !source->base)
+		return 0;
+	for (size_t i = releases->len; i--;) {
+		scoped(components) offered = {0};
+
+		if (ask(source, releases->items[i], &query, &offered, err) < 0)
+			return -1;
+		if (!offered.len)
+			strv_remove_at(releases, i);
+	}
+	return 0;
+}
+
 static char *nearest(const struct strv *releases, struct version asked)
 {
 	scoped(strv) near = {0};
@@ -28,9 +50,11 @@ static char *nearest(const struct strv *releases, struct version asked)
 	return strv_join(&near, ", ");
 }
 
-static int no_such_toolkit(const struct source *source, const struct strv *releases, struct version asked,
+static int no_such_toolkit(struct source *source, struct strv *releases, struct version asked,
 			   const struct platform *platform, struct error *err)
 {
+	if (release_drop_lacking(source, platform, releases, err) < 0)
+		return -1;
 	auto_free char *near = nearest(releases, asked);
 
 	error_of(err, ERROR_MISSING, "%s has no CUDA %s for %s%s%s", source->shown,

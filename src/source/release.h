@@ -9,3 +9,6 @@
  */
 must_check int release_find(struct source *source, struct version asked, struct query *query,
 			    struct components *offered, struct error *err);
+/* Takes from a source's CUDA releases those that are not made for this platform. */
+must_check int release_drop_lacking(struct source *source, const struct platform *platform,
+				    struct strv *releases, struct error *err);

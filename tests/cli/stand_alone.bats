@@ -30,6 +30,13 @@ load ../support/common
 	assert_equal "$(find one -type l)" ''
 }
 
+@test "only releases that a platform has are listed or offered for it" {
+	own_mirror
+	sed -i 's/"windows-x86_64":/"dropped":/' "$T"/mirror/cuda/redist/redistrib_1{2.10.0,3.0.2}.json
+	expect_json list --remote --platform windows-x86_64 '.[-1].version' 12.4.1
+	expect 1 'the nearest are 12.4.0, 12.4.1' install 13 --platform windows-x86_64 --dry-run
+}
+
 @test "a tree for a Jetson" {
 	given 12.4 --platform linux-aarch64 --prefix tree
 	assert_equal "$(readlink tree/lib64)" targets/aarch64-linux/lib
