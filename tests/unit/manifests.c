@@ -67,17 +67,8 @@ static void open_product(const char *product, struct sources *sources, struct st
 	assert_done(sources_init(sources, "/mirror", NULL, &err));
 }
 
-static bool has_manifests(void)
-{
-	auto_free char *folder = folder_of("cuda");
-
-	return path_exists(folder);
-}
-
 TEST(every_profile_of_every_toolkit_on_every_platform)
 {
-	if (!has_manifests())
-		skip();
 	scoped(sources) sources = {0};
 	scoped(strv) labels = {0};
 
@@ -117,8 +108,6 @@ static void plan_library(const char *product, char *name)
 
 TEST(every_cudnn_and_cutensor_for_every_cuda_major)
 {
-	if (!has_manifests())
-		skip();
 	plan_library("cudnn", "cudnn");
 	plan_library("cutensor", "libcutensor");
 }
@@ -128,5 +117,10 @@ int main(void)
 	const struct CMUnitTest tests[] = {cmocka_unit_test(every_profile_of_every_toolkit_on_every_platform),
 					   cmocka_unit_test(every_cudnn_and_cutensor_for_every_cuda_major)};
 
+	auto_free char *folder = folder_of("cuda");
+
+	/* cmocka's own skip() reads as a failure in TAP. */
+	if (!path_exists(folder))
+		return puts("1..0 # SKIP no ../shared here") < 0;
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }
