@@ -4,7 +4,9 @@
 #include <cuda_fp16.h>
 #include <cuda_runtime.h>
 
-enum { ITEMS = 256 };
+enum {
+	ITEMS = 256
+};
 
 __global__ void square(int *values)
 {

@@ -36,19 +36,21 @@ SUCCEEDS(cudnnCreateConvolutionDescriptor);
 SUCCEEDS(cudnnSetConvolution2dDescriptor);
 
 int cublasSgemm_v2(void *handle, int turn_a, int turn_b, int rows, int columns, int inner, const float *alpha,
-		   const float *a, int a_step, const float *b, int b_step, const float *beta, float *c, int c_step)
+		   const float *a, int a_step, const float *b, int b_step, const float *beta, float *c,
+		   int c_step)
 {
 	for (int row = 0; row < rows; row++)
 		for (int column = 0; column < columns; column++)
 			for (int i = getenv("FAKE_WRONG") ? 1 : 0; i < inner; i++)
-				c[column * c_step + row] += *alpha * a[i * a_step + row] * b[column * b_step + i];
+				c[column * c_step + row] +=
+					*alpha * a[i * a_step + row] * b[column * b_step + i];
 	return 0;
 }
 
 /* Of a 3 x 3 image with a 2 x 2 filter. */
 int cudnnConvolutionForward(void *handle, const float *alpha, void *input, const float *image, void *filter,
-			    const float *weights, void *convolution, int algorithm, void *workspace, size_t room,
-			    const float *beta, void *output, float *result)
+			    const float *weights, void *convolution, int algorithm, void *workspace,
+			    size_t room, const float *beta, void *output, float *result)
 {
 	for (int at = 0; at < 4; at++)
 		for (int i = getenv("FAKE_WRONG") ? 1 : 0; i < 4; i++)
