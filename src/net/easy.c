@@ -46,7 +46,8 @@ void easy_prepare(CURL *easy, const char *url)
 	curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
 	curl_easy_setopt(easy, CURLOPT_NETRC, (long)CURL_NETRC_OPTIONAL);
 	curl_easy_setopt(easy, CURLOPT_USERAGENT, "cudaenv/" PACKAGE_VERSION);
-	curl_easy_setopt(easy, CURLOPT_BUFFERSIZE, 512L * 1024);
+	/* On a fast link a larger one makes each turn so long that finished files wait to be decoded. */
+	curl_easy_setopt(easy, CURLOPT_BUFFERSIZE, 64L * 1024);
 	curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT, patience());
 	curl_easy_setopt(easy, CURLOPT_LOW_SPEED_LIMIT, 1L);
 	curl_easy_setopt(easy, CURLOPT_LOW_SPEED_TIME, patience());
