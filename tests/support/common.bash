@@ -16,7 +16,7 @@ isolate() {
 	done
 	T=$(realpath "${BATS_TEST_TMPDIR:-$BATS_FILE_TMPDIR}")
 	export HOME=$T/home CUDAENV_ROOT=$T/root CUDAENV_LINK=$T/local/cuda CUDAENV_SHARED=$T/shared
-	export VERSIONS=$CUDAENV_ROOT/versions
+	export VERSIONS=$CUDAENV_ROOT/versions LC_ALL=C.UTF-8
 	mkdir -p "$HOME" "$T/local" "$T/project"
 	cd "$T/project" || return
 }
