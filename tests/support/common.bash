@@ -33,7 +33,7 @@ teardown() {
 	if [[ -n ${SERVER-} ]]; then
 		kill "$SERVER"
 	fi
-	chmod -R u+w "$T"
+	chmod -R u+rwX "$T"
 }
 
 # Installs quietly, and fails the test if that fails.
