@@ -125,6 +125,13 @@ int folder_walk(const char *top, folder_visitor *visit, void *context, struct er
 	return walk(top, strlen(top), visit, context, err);
 }
 
+char *staging_path(const char *destination)
+{
+	auto_free char *folder = path_parent(destination);
+
+	return xasprintf("%s/.%s" FILE_TEMPORARY_SUFFIX, folder, path_name(destination));
+}
+
 int staging_init(struct staging *staging, char *path, struct error *err)
 {
 	staging->path = path;

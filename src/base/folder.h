@@ -29,6 +29,8 @@ struct staging {
 	char *path;
 };
 
+/* Where a tree is made before it is renamed to `destination`: beside it, hidden, and marked as ours. */
+char *staging_path(const char *destination);
 /* Takes `path`, and makes an empty folder there in place of any leftover. */
 must_check int staging_init(struct staging *staging, char *path, struct error *err);
 /* Renames the tree, which the caller has synced, to `destination`. */

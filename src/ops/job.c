@@ -7,12 +7,14 @@
 
 struct stagings {
 	VEC(struct staging);
+	struct strv destinations;
 };
 
 static void stagings_release(struct stagings *stagings)
 {
 	vec_each (staging, stagings)
 		staging_release(staging);
+	strv_release(&stagings->destinations);
 	free(take(*stagings).items);
 }
 
@@ -41,8 +43,10 @@ static int add_part(struct unpack *unpack, struct stagings *stagings, const char
 		    const struct wanted_part *wanted, struct error *err)
 {
 	struct staging *staging = vec_push(stagings);
+	char *destination = path_join(store, wanted->entry);
 
-	if (staging_init(staging, store_staging_path(store, wanted->entry), err) < 0)
+	strv_add_owned(&stagings->destinations, destination);
+	if (staging_init(staging, staging_path(destination), err) < 0)
 		return -1;
 	*vec_push(unpack) = (struct part){
 		.component = unpack->format == FORMAT_RUNFILE ? wanted->component->name : NULL,
@@ -75,12 +79,9 @@ static int publish(const struct unpack *unpack, struct stagings *stagings, const
 	if (folder_sync_tree(store, err) < 0)
 		return -1;
 	/* Backward, so that the part which a second run looks for comes last. */
-	for (size_t i = stagings->len; i--;) {
-		auto_free char *destination = store_published_path(stagings->items[i].path);
-
-		if (staging_commit(&stagings->items[i], destination, err) < 0)
+	for (size_t i = stagings->destinations.len; i--;)
+		if (staging_commit(&stagings->items[i], stagings->destinations.items[i], err) < 0)
 			return -1;
-	}
 	return 0;
 }
 

@@ -37,7 +37,6 @@ static int write_new_receipt(const char *folder, const struct receipt *receipt, 
 int assemble_new(const char *folder, const struct layout *layout, const struct receipt *receipt,
 		 struct error *err)
 {
-	auto_free char *versions = path_parent(folder);
 	auto_free char *made = NULL;
 	scoped(staging) staging = {0};
 	struct sharing sharing = {0};
@@ -46,8 +45,7 @@ int assemble_new(const char *folder, const struct layout *layout, const struct r
 		error_set(err, "'%s' is in the way: it has no receipt", folder);
 		return error_hint(err, "move it elsewhere, or remove it");
 	}
-	if (staging_init(&staging, xasprintf("%s/.%s" FILE_TEMPORARY_SUFFIX, versions, path_name(folder)),
-			 err) < 0)
+	if (staging_init(&staging, staging_path(folder), err) < 0)
 		return -1;
 	vec_each (laid, layout) {
 		auto_free char *path = path_join(staging.path, laid->entry.path);

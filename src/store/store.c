@@ -83,19 +83,6 @@ int store_discard(const char *store, const char *name, struct error *err)
 	return file_remove(index, err) < 0 ? -1 : folder_remove(folder, err);
 }
 
-char *store_staging_path(const char *store, const char *name)
-{
-	return xasprintf("%s/.%s" FILE_TEMPORARY_SUFFIX, store, name);
-}
-
-char *store_published_path(const char *staging)
-{
-	const char *name = path_name(staging);
-
-	return xasprintf("%.*s%.*s", (int)(name - staging), staging,
-			 (int)(strlen(name + 1) - strlen(FILE_TEMPORARY_SUFFIX)), name + 1);
-}
-
 int store_seal(const char *staging, const struct listing *files, const struct strv *labels, struct error *err)
 {
 	auto_free char *path = path_join(staging, "index");

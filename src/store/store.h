@@ -24,10 +24,6 @@ void store_entry_release(struct store_entry *entry);
 bool store_is_intact(const char *store, const char *name, bool thorough);
 must_check int store_discard(const char *store, const char *name, struct error *err);
 
-/* Where the entry is unpacked before it is published. */
-char *store_staging_path(const char *store, const char *name);
-/* Where it goes from there. */
-char *store_published_path(const char *staging);
 /* Writes the index of an entry that is being staged. */
 must_check int store_seal(const char *staging, const struct listing *files, const struct strv *labels,
 			  struct error *err);
