@@ -10,7 +10,7 @@ static void add_command(struct strbuf *out, const char *command, const char *nam
 {
 	strbuf_printf(out, "%s %s \"", command, name);
 	for (const char *c = value; *c; c++)
-		strbuf_printf(out, strchr("$[]{}", *c) ? "\\%c" : "%c", *c);
+		strbuf_printf(out, strchr("\\\"$[]{}", *c) ? "\\%c" : "%c", *c);
 	strbuf_puts(out, "\"\n");
 }
 
