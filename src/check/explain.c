@@ -38,6 +38,13 @@ static void add_remedy(struct answer *answer, char *remedy)
 	free(remedy);
 }
 
+static void add_missing_driver_remedy(struct answer *answer)
+{
+	add_remedy(answer,
+		   xstrdup(system_is_container() ? "docker run --gpus all ..."
+						 : "install the NVIDIA driver, or run on a node with a GPU"));
+}
+
 static void advise_compiler(const struct machine *machine, struct answer *answer)
 {
 	const struct prefix *prefix = &machine->selection.prefix;
@@ -123,10 +130,7 @@ static void advise_library(const struct machine *machine, struct answer *answer)
 	strbuf_printf(&answer->message, "the loader did not find %s", soname);
 	if (text_matches(soname, "libcuda.so* libnvidia-ml.*")) {
 		strbuf_puts(&answer->message, ", which is the driver's and in no toolkit");
-		add_remedy(answer,
-			   xstrdup(system_is_container()
-					   ? "docker run --gpus all ..."
-					   : "install the NVIDIA driver, or run on a node with a GPU"));
+		add_missing_driver_remedy(answer);
 	} else if (!range_of_soname(soname, &answer->range)) {
 		answer->range = (struct range){0};
 		add_remedy(answer,
@@ -150,10 +154,7 @@ static void advise_driver(const struct machine *machine, struct answer *answer)
 
 	if (!driver->cuda.count) {
 		strbuf_puts(&answer->message, "; this machine has no driver that loads");
-		add_remedy(answer,
-			   xstrdup(system_is_container()
-					   ? "docker run --gpus all ..."
-					   : "install the NVIDIA driver, or run on a node with a GPU"));
+		add_missing_driver_remedy(answer);
 		return;
 	}
 	strbuf_printf(&answer->message, "; this machine's driver serves CUDA up to %s",

@@ -65,7 +65,7 @@ static void print_components(const struct components *components)
 		if (component == components->items || !text_is(component->name, component[-1].name))
 			strv_add_all(&cells,
 				     (const char *const[]){"", component->name, component->version,
-							   text_after(component->license ?: "", "LicenseRef-") ?: component->license ?: "",
+							   show_licence_name(component) ?: "",
 							   component->libraries_only ? "libraries only"
 							   : component->with_static  ? "static too"
 										     : "",

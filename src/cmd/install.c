@@ -66,9 +66,9 @@ static int install_one(const struct call *call, const struct install_request *re
 		return -1;
 	if (installation.changed)
 		show_licences(&installation.prefix);
-
 	else if (!request->wishes.profile && !path_holds(installation.prefix.path, "bin/nvcc"))
 		print_note("note: %s has no nvcc; --profile default adds it", installation.prefix.name);
+
 	json_auto_t *item = show_prefix_json(&installation.prefix);
 	int result = check(call, &installation, item, err);
 

@@ -62,13 +62,17 @@ void show_findings(const struct findings *findings)
 	}
 }
 
+const char *show_licence_name(const struct component *component)
+{
+	return text_after(component->license ?: "", "LicenseRef-") ?: component->license;
+}
+
 void show_licences(const struct prefix *prefix)
 {
 	scoped(strv) names = {0};
 
 	vec_each (component, &prefix->receipt.plan.components) {
-		const char *license =
-			text_after(component->license ?: "", "LicenseRef-") ?: component->license;
+		const char *license = show_licence_name(component);
 
 		if (license)
 			strv_add_unique(&names, text_is(license, "CUDA Toolkit") ? "the CUDA Toolkit EULA"
