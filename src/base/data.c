@@ -42,10 +42,10 @@ const struct strv *table_find(const struct table *table, const char *key)
 	return NULL;
 }
 
-void table_release(struct table *table)
+void table_clear(struct table *table)
 {
-	strv_release(&table->columns);
+	strv_clear(&table->columns);
 	vec_each (row, table)
-		strv_release(row);
+		strv_clear(row);
 	free(take(*table).items);
 }

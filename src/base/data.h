@@ -25,4 +25,4 @@ void table_load(struct table *table, const char *name);
 const char *table_cell(const struct table *table, const struct strv *row, const char *column);
 /* The first row whose first cell is `key`, or NULL. */
 const struct strv *table_find(const struct table *table, const char *key);
-void table_release(struct table *table);
+void table_clear(struct table *table);

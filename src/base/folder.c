@@ -187,7 +187,7 @@ int staging_commit(struct staging *staging, const char *destination, struct erro
 	return 0;
 }
 
-void staging_release(struct staging *staging)
+void staging_clear(struct staging *staging)
 {
 	auto_free char *path = take(staging->path);
 	struct error swept_later;

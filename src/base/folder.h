@@ -48,4 +48,4 @@ char *staging_path(const char *destination);
 must_check int staging_init(struct staging *staging, char *path, struct error *err);
 /* Renames the tree, which the caller has synced, to `destination`. */
 must_check int staging_commit(struct staging *staging, const char *destination, struct error *err);
-void staging_release(struct staging *staging);
+void staging_clear(struct staging *staging);

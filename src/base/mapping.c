@@ -21,7 +21,7 @@ int mapping_init(struct mapping *mapping, const char *path, struct error *err)
 	return 0;
 }
 
-void mapping_release(struct mapping *mapping)
+void mapping_clear(struct mapping *mapping)
 {
 	if (mapping->data)
 		munmap((void *)mapping->data, mapping->size);

@@ -9,4 +9,4 @@ struct mapping {
 };
 
 must_check int mapping_init(struct mapping *mapping, const char *path, struct error *err);
-void mapping_release(struct mapping *mapping);
+void mapping_clear(struct mapping *mapping);

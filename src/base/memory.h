@@ -12,8 +12,8 @@
 #define COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define MIB ((int64_t)1 << 20)
 
-/* `scoped(strv) names = {0};` calls strv_release(&names) when the scope ends. */
-#define scoped(type) __attribute__((cleanup(type##_release))) struct type
+/* `scoped(strv) names = {0};` calls strv_clear(&names) when the scope ends. */
+#define scoped(type) __attribute__((cleanup(type##_clear))) struct type
 #define auto_free __attribute__((cleanup(cleanup_free)))
 #define auto_fd __attribute__((cleanup(cleanup_fd)))
 #define auto_file __attribute__((cleanup(cleanup_file)))

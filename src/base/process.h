@@ -40,7 +40,7 @@ must_check int process_start(struct process *process, const char *const *argv, s
 /* Takes what a started program has written, waiting at most that long, and says whether it has ended. */
 bool process_poll(struct process *process, int wait_ms);
 /* Also kills a started program, and all that it has started. */
-void process_release(struct process *process);
+void process_clear(struct process *process);
 
 /* Becomes the program, looked for on the PATH of `env`. Returns only on failure. */
 must_check int process_become(char *const *argv, const struct strv *env, struct error *err);

@@ -65,7 +65,7 @@ char *strbuf_detach(struct strbuf *buf)
 	return taken.data ? taken.data : xstrdup("");
 }
 
-void strbuf_release(struct strbuf *buf)
+void strbuf_clear(struct strbuf *buf)
 {
 	free(take(*buf).data);
 }

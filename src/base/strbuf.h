@@ -18,4 +18,4 @@ bool strbuf_replace(struct strbuf *buf, const char *from, const char *to);
 /* Never NULL. */
 const char *strbuf_text(const struct strbuf *buf);
 char *strbuf_detach(struct strbuf *buf);
-void strbuf_release(struct strbuf *buf);
+void strbuf_clear(struct strbuf *buf);

@@ -100,7 +100,7 @@ char *strv_join(const struct strv *list, const char *separator)
 	return strbuf_detach(&joined);
 }
 
-void strv_release(struct strv *list)
+void strv_clear(struct strv *list)
 {
 	vec_each (item, list)
 		free(*item);

@@ -21,4 +21,4 @@ bool strv_remove(struct strv *list, const char *text);
 void strv_sort(struct strv *list);
 bool strv_has_sorted(const struct strv *list, const char *text);
 char *strv_join(const struct strv *list, const char *separator);
-void strv_release(struct strv *list);
+void strv_clear(struct strv *list);

@@ -1,4 +1,4 @@
-#include "check/doctor.h"
+#include "doctor/doctor.h"
 #include "cmd/commands.h"
 #include "ui/print.h"
 #include "ui/show.h"

@@ -1,4 +1,4 @@
-#include "check/explain.h"
+#include "explain/explain.h"
 #include "cmd/commands.h"
 #include "ui/print.h"
 #include "ui/show.h"

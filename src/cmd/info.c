@@ -24,10 +24,10 @@ struct facts {
 	int64_t alone;
 };
 
-static void facts_release(struct facts *facts)
+static void facts_clear(struct facts *facts)
 {
-	strv_release(&facts->checks);
-	strv_release(&facts->request);
+	strv_clear(&facts->checks);
+	strv_clear(&facts->request);
 }
 
 static int gather(const struct prefix *prefix, struct reporter *reporter, struct facts *facts,

@@ -1,9 +1,9 @@
 #include "cmd/installer.h"
 #include "base/path.h"
-#include "check/verify.h"
 #include "host/compiler.h"
 #include "ui/print.h"
 #include "ui/show.h"
+#include "verify/verify.h"
 
 int installer_init(struct installer *installer, const struct call *call, struct error *err)
 {
@@ -30,7 +30,7 @@ static int check(const struct call *call, const struct installation *installatio
 		return 0;
 	}
 	if (!call_flag(call, "no-verify") && (installation->changed || !verify_has_passed(prefix))) {
-		if (driver_probe(&driver, true, DRIVER_PATIENCE_MS, err) < 0 ||
+		if (driver_probe(&driver, true, DRIVER_TIMEOUT_MS, err) < 0 ||
 		    verify_prefix(&call->roots, prefix, &driver, false, &verdict, err) < 0)
 			return -1;
 		show_verdict(stderr, &verdict);
@@ -67,10 +67,10 @@ int installer_run(struct installer *installer, json_t *json, struct error *err)
 	return result;
 }
 
-void installer_release(struct installer *installer)
+void installer_clear(struct installer *installer)
 {
-	order_release(&installer->order);
-	selection_release(&installer->selection);
-	installation_release(&installer->installation);
-	sources_release(&installer->sources);
+	order_clear(&installer->order);
+	selection_clear(&installer->selection);
+	installation_clear(&installer->installation);
+	sources_clear(&installer->sources);
 }

@@ -26,4 +26,4 @@ void installer_prefer_environment(struct installer *installer);
 must_check int installer_read_order(struct installer *installer, const char *word, struct error *err);
 /* Carries the order out, and adds the prefix to `json` if there is one. ERROR_CHECK keeps the prefix. */
 must_check int installer_run(struct installer *installer, json_t *json, struct error *err);
-void installer_release(struct installer *installer);
+void installer_clear(struct installer *installer);

@@ -1,5 +1,5 @@
 /* From the options and a spec, the selected version or "auto" to an order. */
-#include "check/suggest.h"
+#include "choose/choose.h"
 #include "cmd/installer.h"
 #include "host/compiler.h"
 #include "ui/print.h"

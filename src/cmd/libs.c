@@ -1,4 +1,4 @@
-#include "check/libs.h"
+#include "doctor/libs.h"
 #include "base/path.h"
 #include "cmd/commands.h"
 #include "ui/print.h"

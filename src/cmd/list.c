@@ -76,11 +76,11 @@ static size_t add_heading(struct listing_view *view, const struct prefixes *pref
 	return view->cells.len;
 }
 
-static void listing_view_release(struct listing_view *view)
+static void listing_view_clear(struct listing_view *view)
 {
-	usage_release(&view->usage);
+	usage_clear(&view->usage);
 	json_decref(view->json);
-	strv_release(&view->cells);
+	strv_clear(&view->cells);
 }
 
 static int list_installed(const struct call *call, struct error *err)

@@ -1,6 +1,6 @@
 #include "cmd/list_components.h"
 #include "cmd/options.h"
-#include "resolve/stock.h"
+#include "resolve/available_components.h"
 #include "select/selection.h"
 #include "ui/json.h"
 #include "ui/print.h"
@@ -13,10 +13,10 @@ struct row {
 	struct strv other_names, sources;
 };
 
-static void row_release(struct row *row)
+static void row_clear(struct row *row)
 {
-	strv_release(&row->other_names);
-	strv_release(&row->sources);
+	strv_clear(&row->other_names);
+	strv_clear(&row->sources);
 }
 
 static int64_t size_of(const struct components *archives, const char *name)
@@ -32,7 +32,7 @@ static int64_t size_of(const struct components *archives, const char *name)
 }
 
 static void fill_row(struct row *row, const struct table *catalog, const struct plan *plan,
-		     const struct stocks *stocks)
+		     const struct available *available)
 {
 	const struct components *archives = &plan->components;
 	const char *name = row->name;
@@ -42,14 +42,14 @@ static void fill_row(struct row *row, const struct table *catalog, const struct 
 	row->installed = contents_hold(catalog, plan,
 				       &(struct component){.name = (char *)name, .libraries_only = true}) ||
 			 (library >= 0 && plan->libraries[library].count);
-	vec_each (stock, stocks) {
-		const struct component *offered = catalog_find(catalog, &stock->archives, name);
+	vec_each (source_offer, available) {
+		const struct component *offered = catalog_find(catalog, &source_offer->archives, name);
 
 		if (offered)
-			strv_add(&row->sources, stock->source->shown);
+			strv_add(&row->sources, source_offer->source->shown);
 		if (offered && !row->shown) {
 			row->shown = offered;
-			archives = &stock->archives;
+			archives = &source_offer->archives;
 		}
 	}
 	row->size = row->shown ? size_of(archives, row->shown->name) : -1;
@@ -81,7 +81,7 @@ int list_components(const struct call *call, struct error *err)
 {
 	scoped(selection) selection = {0};
 	scoped(sources) sources = {0};
-	scoped(stocks) stocks = {0};
+	scoped(available) available = {0};
 	scoped(strv) cells = {0};
 	scoped(strv) seen = {0};
 	json_auto_t *json = json_array();
@@ -96,14 +96,14 @@ int list_components(const struct call *call, struct error *err)
 		return -1;
 	if (plan->source && !sources.named)
 		sources_put_first(&sources, plan->source);
-	if (stocks_take(&sources, plan->cuda.count ? plan->cuda : selection.spec.cuda, platform, &stocks,
-			err) < 0)
+	if (available_components(&sources, plan->cuda.count ? plan->cuda : selection.spec.cuda, platform,
+				 &available, err) < 0)
 		return -1;
 	strv_split(&cells, "  NAME|VERSION|DOWNLOAD|SOURCES|OTHER NAMES", "|");
 	vec_each (entry, &sources.catalog) {
 		scoped(row) row = {entry->items[0]};
 
-		fill_row(&row, &sources.catalog, plan, &stocks);
+		fill_row(&row, &sources.catalog, plan, &available);
 		if (!strv_has(&seen, row.name) && (row.shown || !text_is(row.name, "toolkit")))
 			show_row(&row, json, &cells);
 		strv_add(&seen, row.name);

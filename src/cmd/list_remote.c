@@ -1,7 +1,7 @@
 #include "cmd/list_remote.h"
 #include "cmd/options.h"
+#include "resolve/available_releases.h"
 #include "resolve/release.h"
-#include "resolve/survey.h"
 #include "select/prefix.h"
 #include "ui/json.h"
 #include "ui/print.h"
@@ -31,7 +31,7 @@ static int print_marked(const struct call *call, struct sources *sources, const 
 
 	if (prefixes_list_all(&call->roots, &prefixes, call->reporter, err) < 0 ||
 	    (for_here && machine_ask(&machine, err) < 0) ||
-	    (!of_cudnn && survey_without_compiler(sources, platform, releases, &libraries_only, err) < 0))
+	    (!of_cudnn && available_without_compiler(sources, platform, releases, &libraries_only, err) < 0))
 		return -1;
 	vec_each (label, releases) {
 		struct version release = version_of(*label);
@@ -39,8 +39,8 @@ static int print_marked(const struct call *call, struct sources *sources, const 
 
 		if (is_installed(&prefixes, platform, of_cudnn, release))
 			strv_add(&marks, "installed");
-		if (for_here && survey_fit(&machine, release))
-			strv_add(&marks, survey_fit(&machine, release));
+		if (for_here && available_describe_fit(&machine, release))
+			strv_add(&marks, available_describe_fit(&machine, release));
 		if (strv_has(&libraries_only, *label))
 			strv_add(&marks, "no compiler");
 		strv_add(&cells, *label);

@@ -1,10 +1,10 @@
 /* The hidden command by which verify loads a library in a process that started in the prefix's environment.
  */
 #include "base/text.h"
-#include "check/library_probe.h"
-#include "check/nvrtc_probe.h"
 #include "cmd/commands.h"
 #include "host/driver.h"
+#include "verify/library_probe.h"
+#include "verify/nvrtc_probe.h"
 
 #include <unistd.h>
 

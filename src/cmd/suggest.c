@@ -1,4 +1,4 @@
-#include "check/suggest.h"
+#include "choose/choose.h"
 #include "cmd/commands.h"
 #include "ui/json.h"
 #include "ui/print.h"

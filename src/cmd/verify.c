@@ -1,4 +1,4 @@
-#include "check/verify.h"
+#include "verify/verify.h"
 #include "cmd/commands.h"
 #include "select/selection.h"
 #include "ui/print.h"
@@ -28,7 +28,7 @@ static int run(struct call *call, struct error *err)
 	struct driver driver;
 
 	if (inventory_check_schema(call->roots.own, err) < 0 || choose(call, &prefixes, err) < 0 ||
-	    driver_probe(&driver, true, DRIVER_PATIENCE_MS, err) < 0)
+	    driver_probe(&driver, true, DRIVER_TIMEOUT_MS, err) < 0)
 		return -1;
 	if (!prefixes.len)
 		print_note("nothing is installed, so nothing was checked");

@@ -9,12 +9,12 @@ void compat_init(struct compat *compat)
 	table_load(&compat->builds, "library-builds.tsv");
 }
 
-void compat_release(struct compat *compat)
+void compat_clear(struct compat *compat)
 {
-	table_release(&compat->toolkits);
-	table_release(&compat->gpus);
-	table_release(&compat->cudnn);
-	table_release(&compat->builds);
+	table_clear(&compat->toolkits);
+	table_clear(&compat->gpus);
+	table_clear(&compat->cudnn);
+	table_clear(&compat->builds);
 }
 
 static const char *minor_cell(const struct table *table, struct version key, const char *column)

@@ -23,7 +23,7 @@ enum gpu_fit {
 };
 
 void compat_init(struct compat *compat);
-void compat_release(struct compat *compat);
+void compat_clear(struct compat *compat);
 
 /* A cell of the toolkit's row; "" if there is none. */
 const char *compat_toolkit_cell(const struct compat *compat, struct version cuda, const char *column);

@@ -56,7 +56,7 @@ int compiler_probe(const char *name, struct compiler *compiler, struct error *er
 {
 	scoped(process) probe = {.timeout_ms = 30000, .errors_apart = true};
 
-	compiler_release(compiler);
+	compiler_clear(compiler);
 	compiler->path = path_has_folder(name) ? path_absolute(name) : path_find(name);
 	if (!compiler->path || !path_is_program(compiler->path))
 		return error_set(err, "there is no program '%s'", name);
@@ -139,7 +139,7 @@ void compiler_search(const struct compiler_limits *limits, struct compiler *foun
 
 		if (compiler_probe(*path, &candidate, &ignored) == 0 && compiler_fits(&candidate, limits) &&
 		    (!found->path || is_better(&candidate, found))) {
-			compiler_release(found);
+			compiler_clear(found);
 			*found = take(candidate);
 		}
 	}
@@ -150,7 +150,7 @@ bool compiler_wiring_is_outdated(const char *folder)
 	return path_holds(folder, "host/.forward");
 }
 
-void compiler_release(struct compiler *compiler)
+void compiler_clear(struct compiler *compiler)
 {
 	free(take(*compiler).path);
 }

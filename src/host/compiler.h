@@ -40,4 +40,4 @@ bool compiler_wiring_is_outdated(const char *folder);
 must_check int compiler_check_prefix(const struct prefix *prefix, struct error *err);
 /* Refuses, before any download, a value of --host-compiler that names no compiler. */
 must_check int compiler_check_named(const char *name, struct error *err);
-void compiler_release(struct compiler *compiler);
+void compiler_clear(struct compiler *compiler);

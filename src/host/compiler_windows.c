@@ -8,17 +8,17 @@
 #define CL_OF_TOOLSET "bin/Hostx64/x64/cl.exe"
 
 enum {
-	PATIENCE_MS = 30000
+	TIMEOUT_MS = 30000
 };
 
 /* Run with no argument, it prints its version, among words of the user's language. */
 int msvc_probe(const char *name, struct compiler *compiler, struct error *err)
 {
-	scoped(process) cl = {.timeout_ms = PATIENCE_MS};
+	scoped(process) cl = {.timeout_ms = TIMEOUT_MS};
 	scoped(strv) words = {0};
 	auto_free char *path = path_is_folder(name) ? path_of_program(name, "cl") : xstrdup(name);
 
-	compiler_release(compiler);
+	compiler_clear(compiler);
 	compiler->path = path_has_folder(path) ? path_absolute(path) : path_find(path);
 	if (!compiler->path || !path_is_program(compiler->path))
 		return error_set(err, "there is no program '%s'", path);
@@ -61,7 +61,7 @@ static void list_studios(struct strv *folders)
 {
 	auto_free char *vswhere = path_join(setting("ProgramFiles(x86)") ?: OS_UNIX_TOP,
 					    "Microsoft Visual Studio/Installer/vswhere.exe");
-	scoped(process) run = {.timeout_ms = PATIENCE_MS, .errors_apart = true};
+	scoped(process) run = {.timeout_ms = TIMEOUT_MS, .errors_apart = true};
 	struct error ignored;
 
 	if (process_run(&run,
@@ -90,7 +90,7 @@ void msvc_search(const char *host_config, struct compiler *found)
 	struct error ignored;
 	bool found_fits = false;
 
-	compiler_release(found);
+	compiler_clear(found);
 	list_studios(&studios);
 	vec_each (studio, &studios) {
 		auto_free char *path = default_compiler(*studio);
@@ -102,7 +102,7 @@ void msvc_search(const char *host_config, struct compiler *found)
 		bool fits = msvc_check(&candidate, host_config, &ignored) == 0;
 
 		if (fits != found_fits ? fits : candidate.major > found->major) {
-			compiler_release(found);
+			compiler_clear(found);
 			*found = take(candidate);
 			found_fits = fits;
 		}

@@ -126,11 +126,11 @@ char *elf_find_number(const char *path, const char *marker)
 	return NULL;
 }
 
-void elf_release(struct elf *elf)
+void elf_clear(struct elf *elf)
 {
 	free(elf->soname);
 	free(elf->rpath);
 	free(elf->runpath);
-	strv_release(&elf->needed);
+	strv_clear(&elf->needed);
 	*elf = (struct elf){0};
 }

@@ -17,4 +17,4 @@ must_check int elf_parse(const unsigned char *data, size_t size, struct elf *elf
 must_check int elf_read(const char *path, struct elf *elf, struct error *err);
 /* What follows the first `marker` in a file's bytes that a digit follows, or NULL. */
 char *elf_find_number(const char *path, const char *marker);
-void elf_release(struct elf *elf);
+void elf_clear(struct elf *elf);

@@ -189,16 +189,16 @@ int loader_trace(const char *program, struct load_order *order, struct error *er
 	return 0;
 }
 
-void loaded_release(struct loaded *library)
+void loaded_clear(struct loaded *library)
 {
 	free(take(library->name));
 	free(take(library->path));
-	elf_release(&library->elf);
+	elf_clear(&library->elf);
 }
 
-void load_order_release(struct load_order *order)
+void load_order_clear(struct load_order *order)
 {
 	vec_each (library, order)
-		loaded_release(library);
+		loaded_clear(library);
 	free(take(*order).items);
 }

@@ -21,7 +21,7 @@ struct load_order {
 };
 
 must_check int loader_trace(const char *program, struct load_order *order, struct error *err);
-void loaded_release(struct loaded *library);
-void load_order_release(struct load_order *order);
+void loaded_clear(struct loaded *library);
+void load_order_clear(struct load_order *order);
 /* ldconfig, which is often not on an ordinary user's PATH. */
 char *loader_ldconfig(void);

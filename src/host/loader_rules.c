@@ -97,11 +97,11 @@ char *loader_rules_expand(const struct loader_rules *rules, const char *text, co
 	return strbuf_detach(&out);
 }
 
-void loader_rules_release(struct loader_rules *rules)
+void loader_rules_clear(struct loader_rules *rules)
 {
-	strv_release(&rules->subfolders);
-	strv_release(&rules->defaults);
-	strv_release(&rules->cache);
+	strv_clear(&rules->subfolders);
+	strv_clear(&rules->defaults);
+	strv_clear(&rules->cache);
 	free(take(rules->lib));
 	free(take(rules->platform));
 }

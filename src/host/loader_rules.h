@@ -17,4 +17,4 @@ struct loader_rules {
 must_check int loader_rules_init(struct loader_rules *rules, struct error *err);
 /* `text` with $ORIGIN, $LIB and $PLATFORM replaced. */
 char *loader_rules_expand(const struct loader_rules *rules, const char *text, const char *origin);
-void loader_rules_release(struct loader_rules *rules);
+void loader_rules_clear(struct loader_rules *rules);

@@ -6,7 +6,7 @@
 #include "host/toolkit.h"
 
 enum {
-	PATIENCE_MS = 5000
+	TIMEOUT_MS = 5000
 };
 
 static bool has_profile(const char *nvcc)
@@ -20,7 +20,7 @@ static bool has_profile(const char *nvcc)
 static char *ask(const char *const *argv, const char *marker)
 {
 	scoped(strv) env = {0};
-	scoped(process) nvcc = {.env = &env, .timeout_ms = PATIENCE_MS};
+	scoped(process) nvcc = {.env = &env, .timeout_ms = TIMEOUT_MS};
 	struct error ignored;
 
 	/* A stale host compiler would stop it before it says anything. */
@@ -69,7 +69,7 @@ bool nvcc_is_stray_link(const char *nvcc)
 	return real && has_profile(real) && !has_profile(nvcc) && elf_read(real, &elf, &ignored) == 0;
 }
 
-void nvcc_origin_release(struct nvcc_origin *origin)
+void nvcc_origin_clear(struct nvcc_origin *origin)
 {
 	free(take(*origin).toolkit);
 }

@@ -13,4 +13,4 @@ void nvcc_origin_init(struct nvcc_origin *origin, const char *nvcc);
 /* Whether `nvcc` is a link to the real program, which then looks for its toolkit beside the link and fails.
  */
 bool nvcc_is_stray_link(const char *nvcc);
-void nvcc_origin_release(struct nvcc_origin *origin);
+void nvcc_origin_clear(struct nvcc_origin *origin);

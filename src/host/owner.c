@@ -5,7 +5,7 @@
 #include "base/text.h"
 
 enum {
-	PATIENCE_MS = 5000
+	TIMEOUT_MS = 5000
 };
 
 /* The first of a folder's lists of files that holds `entry`, by its name without `suffix`. */
@@ -44,7 +44,7 @@ static char *find_in_environments(const char *path)
 
 static char *ask(const char *const *argv)
 {
-	scoped(process) manager = {.timeout_ms = PATIENCE_MS, .errors_apart = true};
+	scoped(process) manager = {.timeout_ms = TIMEOUT_MS, .errors_apart = true};
 	struct error ignored;
 
 	if (process_run(&manager, argv, &ignored) < 0 || manager.status || !manager.output.len)

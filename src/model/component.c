@@ -80,7 +80,7 @@ int component_check(const struct component *component, struct error *err)
 	return 0;
 }
 
-void component_release(struct component *component)
+void component_clear(struct component *component)
 {
 	struct component old = take(*component);
 
@@ -165,7 +165,7 @@ bool components_remove(struct components *list, const char *name)
 
 	vec_each (component, list)
 		if (text_is(component->name, name))
-			component_release(component);
+			component_clear(component);
 		else
 			list->items[kept++] = *component;
 	list->len = kept;
@@ -184,9 +184,9 @@ void components_sort(struct components *list)
 	vec_sort(list, compare);
 }
 
-void components_release(struct components *list)
+void components_clear(struct components *list)
 {
 	vec_each (component, list)
-		component_release(component);
+		component_clear(component);
 	free(take(*list).items);
 }

@@ -51,7 +51,7 @@ void component_write(struct strbuf *out, const struct component *component, char
 must_check int component_read(struct component *component, char *const *fields, struct error *err);
 /* Refuses names, versions and locations that could not safely stand in a path or a line. */
 must_check int component_check(const struct component *component, struct error *err);
-void component_release(struct component *component);
+void component_clear(struct component *component);
 
 /* Adds a copy and returns it. */
 struct component *components_add(struct components *list, const struct component *component);
@@ -68,4 +68,4 @@ bool components_remove(struct components *list, const char *name);
 /* Adds a copy of each that has this name; of all for NULL. */
 void components_add_named(struct components *list, const struct components *from, const char *name);
 void components_sort(struct components *list);
-void components_release(struct components *list);
+void components_clear(struct components *list);

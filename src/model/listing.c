@@ -23,7 +23,7 @@ bool listed_equal(const struct listed *a, const struct listed *b)
 	       text_is(a->sha256, b->sha256);
 }
 
-void listed_release(struct listed *entry)
+void listed_clear(struct listed *entry)
 {
 	free(take(entry->path));
 	free(take(entry->target));
@@ -89,9 +89,9 @@ int64_t listing_bytes(const struct listing *listing)
 	return bytes;
 }
 
-void listing_release(struct listing *listing)
+void listing_clear(struct listing *listing)
 {
 	vec_each (entry, listing)
-		listed_release(entry);
+		listed_clear(entry);
 	free(take(*listing).items);
 }

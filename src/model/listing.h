@@ -18,7 +18,7 @@ struct listing {
 /* Whether `path` may be a member's: it stays inside the tree and on one line. */
 bool listed_path_is_valid(const char *path);
 bool listed_equal(const struct listed *a, const struct listed *b);
-void listed_release(struct listed *entry);
+void listed_clear(struct listed *entry);
 
 void listing_write(struct strbuf *out, const struct listing *listing);
 /* Whether this line is one that listing_write writes. */
@@ -28,4 +28,4 @@ must_check int listing_read_line(struct listing *listing, const char *line, stru
 /* In a sorted listing. */
 const struct listed *listing_find(const struct listing *listing, const char *path);
 int64_t listing_bytes(const struct listing *listing);
-void listing_release(struct listing *listing);
+void listing_clear(struct listing *listing);

@@ -161,7 +161,7 @@ static int read_beside(const char *pin_path, const char *suffix, struct lockfile
 	text_narrow(&text);
 	if (lockfile_parse(text.data, lock, err) == 0)
 		return 0;
-	lockfile_release(lock);
+	lockfile_clear(lock);
 	error_wrap(err, "cannot use %s", path);
 	return error_hint(err, err->kind == ERROR_TOO_NEW ? "upgrade cudaenv"
 							  : "'cudaenv lock --upgrade' writes it anew");
@@ -177,7 +177,7 @@ int lockfile_read(const char *pin_path, const struct spec *pin, struct lockfile 
 	if (lock->len && !lockfile_fits(lock, pin) &&
 	    read_beside(pin_path, LOCKFILE_NEXT_SUFFIX, &next, &ignored) == 0 && next.len &&
 	    lockfile_fits(&next, pin)) {
-		lockfile_release(lock);
+		lockfile_clear(lock);
 		*lock = take(next);
 	}
 	return 0;
@@ -251,9 +251,9 @@ bool lockfile_satisfied(const struct lockfile *lock, const struct plan *installe
 	return locked && plan_holds(installed, locked);
 }
 
-void lockfile_release(struct lockfile *lock)
+void lockfile_clear(struct lockfile *lock)
 {
 	vec_each (plan, lock)
-		plan_release(plan);
+		plan_clear(plan);
 	free(take(*lock).items);
 }

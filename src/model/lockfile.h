@@ -26,4 +26,4 @@ bool lockfile_fits(const struct lockfile *lock, const struct spec *pin);
 const struct plan *lockfile_plan(const struct lockfile *lock, const char *platform);
 /* Whether a prefix with this plan holds all that the lock has for its platform. */
 bool lockfile_satisfied(const struct lockfile *lock, const struct plan *installed);
-void lockfile_release(struct lockfile *lock);
+void lockfile_clear(struct lockfile *lock);

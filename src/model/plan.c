@@ -79,14 +79,14 @@ void plan_copy(struct plan *to, const struct plan *from)
 	memcpy(copy.libraries, from->libraries, sizeof(copy.libraries));
 	components_add_named(&copy.components, &from->components, NULL);
 	request_copy(&copy.request, &from->request);
-	plan_release(to);
+	plan_clear(to);
 	*to = copy;
 }
 
-void plan_release(struct plan *plan)
+void plan_clear(struct plan *plan)
 {
-	components_release(&plan->components);
-	request_release(&plan->request);
+	components_clear(&plan->components);
+	request_clear(&plan->request);
 	free(plan->platform);
 	free(plan->source);
 	free(plan->base);

@@ -32,4 +32,4 @@ bool plan_fits_spec(const struct plan *plan, const struct spec *spec);
 bool plan_holds(const struct plan *plan, const struct plan *other);
 
 void plan_copy(struct plan *to, const struct plan *from);
-void plan_release(struct plan *plan);
+void plan_clear(struct plan *plan);

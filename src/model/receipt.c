@@ -101,7 +101,7 @@ static int load(const char *folder, bool whole, struct receipt *receipt, struct 
 		errno = ENOENT;
 	if (!file)
 		return error_from_errno(err, "cannot read '%s'", path);
-	receipt_release(receipt);
+	receipt_clear(receipt);
 	return read_lines(file, whole, receipt, err) < 0 ? error_wrap(err, "cannot use '%s'", path) : 0;
 }
 
@@ -164,12 +164,12 @@ void receipt_stamp(struct receipt *receipt)
 	receipt->installed = (int64_t)now.tv_sec * 1000000 + now.tv_usec;
 }
 
-void receipt_release(struct receipt *receipt)
+void receipt_clear(struct receipt *receipt)
 {
-	plan_release(&receipt->plan);
+	plan_clear(&receipt->plan);
 	free(receipt->adopted);
 	free(receipt->host_compiler);
-	strv_release(&receipt->fixups);
-	listing_release(&receipt->files);
+	strv_clear(&receipt->fixups);
+	listing_clear(&receipt->files);
 	*receipt = (struct receipt){0};
 }

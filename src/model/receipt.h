@@ -28,4 +28,4 @@ void receipt_format(struct strbuf *out, const struct receipt *receipt);
 must_check int receipt_write(const char *folder, const struct receipt *receipt, struct error *err);
 /* Sets `installed` to now. */
 void receipt_stamp(struct receipt *receipt);
-void receipt_release(struct receipt *receipt);
+void receipt_clear(struct receipt *receipt);

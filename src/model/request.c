@@ -114,14 +114,14 @@ void request_copy(struct request *to, const struct request *from)
 	components_add_named(&copy.with, &from->with, NULL);
 	components_add_named(&copy.implied, &from->implied, NULL);
 	strv_add_all(&copy.without, (const char *const *)from->without.items);
-	request_release(to);
+	request_clear(to);
 	*to = copy;
 }
 
-void request_release(struct request *request)
+void request_clear(struct request *request)
 {
-	components_release(&request->with);
-	components_release(&request->implied);
-	strv_release(&request->without);
+	components_clear(&request->with);
+	components_clear(&request->implied);
+	strv_clear(&request->without);
 	*request = (struct request){0};
 }

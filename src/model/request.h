@@ -41,4 +41,4 @@ void request_write(struct strbuf *out, const struct request *request, bool with_
 bool request_read_line(struct request *request, char *const *fields);
 
 void request_copy(struct request *to, const struct request *from);
-void request_release(struct request *request);
+void request_clear(struct request *request);

@@ -49,10 +49,10 @@ void digest_finish(struct digest *digest, char hex[SHA256_TEXT])
 		abort();
 	for (size_t i = 0; i < len; i++)
 		snprintf(hex + 2 * i, 3, "%02x", bytes[i]);
-	digest_release(digest);
+	digest_clear(digest);
 }
 
-void digest_release(struct digest *digest)
+void digest_clear(struct digest *digest)
 {
 	EVP_MD_CTX_free(take(digest->state));
 }

@@ -14,7 +14,7 @@ void digest_add(struct digest *digest, const void *data, size_t len);
 must_check int digest_add_fd(struct digest *digest, int fd, int64_t offset, const char *path,
 			     struct error *err);
 void digest_finish(struct digest *digest, char hex[SHA256_TEXT]);
-void digest_release(struct digest *digest);
+void digest_clear(struct digest *digest);
 
 void digest_text(const char *text, size_t len, char hex[SHA256_TEXT]);
 must_check int digest_file(const char *path, char hex[SHA256_TEXT], struct error *err);

@@ -79,7 +79,7 @@ void downloader_free(struct downloader *downloader)
 	if (!downloader)
 		return;
 	vec_each (each, downloader) {
-		transfer_release(*each);
+		transfer_clear(*each);
 		free(*each);
 	}
 	if (downloader->link.multi)

@@ -6,8 +6,8 @@
 #pragma once
 
 #include "base/report.h"
-#include "net/arrival.h"
 #include "net/digest.h"
+#include "net/growing_file.h"
 
 enum download_state {
 	DOWNLOAD_QUEUED,
@@ -17,9 +17,9 @@ enum download_state {
 };
 
 struct download {
-	const char *url, *path, *sha256; /* borrowed */
-	int64_t size;                    /* -1 if it is not known */
-	struct arrival *arrival;         /* borrowed; told of every change to the file */
+	const char *url, *path, *sha256;   /* borrowed */
+	int64_t size;                      /* -1 if it is not known */
+	struct growing_file *growing_file; /* borrowed; told of every change to the file */
 	enum download_state state;
 	int64_t received;
 	int64_t announced; /* the size, or else what the server says; -1 until then */

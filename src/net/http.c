@@ -1,7 +1,7 @@
 #include "net/http.h"
 #include "base/interrupt.h"
 #include "base/text.h"
-#include "net/easy.h"
+#include "net/curl_handle.h"
 
 #include <unistd.h>
 
@@ -41,8 +41,8 @@ static CURLcode perform(CURLM *multi, CURL *easy)
 /* A server that has answered before is likely to be back soon. */
 static int64_t after_failure(const struct http *http, CURL *easy, enum fault fault, struct retry *retry)
 {
-	return easy_retry(easy, fault == FAULT_NOBODY && http->has_answered ? FAULT_PASSING : fault, false,
-			  retry);
+	return curl_handle_retry(easy, fault == FAULT_NOBODY && http->has_answered ? FAULT_PASSING : fault,
+				 false, retry);
 }
 
 int http_get(struct http *http, const char *url, int64_t limit, struct strbuf *body, struct error *err)
@@ -55,21 +55,21 @@ int http_get(struct http *http, const char *url, int64_t limit, struct strbuf *b
 		*err = http->outage;
 		return -1;
 	}
-	if (easy_check_address(url, err) < 0)
+	if (curl_handle_check_address(url, err) < 0)
 		return -1;
 
 	CURL *easy = curl_easy_init();
 
 	if (!http->handle)
 		http->handle = curl_multi_init();
-	easy_prepare(easy, url);
+	curl_handle_prepare(easy, url);
 	curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, receive);
 
 	struct document document = {body, limit};
 
 	curl_easy_setopt(easy, CURLOPT_WRITEDATA, &document);
 	for (;;) {
-		strbuf_release(body);
+		strbuf_clear(body);
 		strbuf_puts(body, "");
 
 		CURLcode code = perform(http->handle, easy);
@@ -81,7 +81,7 @@ int http_get(struct http *http, const char *url, int64_t limit, struct strbuf *b
 			wait = error_set(err, "%s is larger than the limit of %s", shown,
 					 text_size(limit).text);
 		else
-			wait = after_failure(http, easy, easy_failure(easy, code, url, err), &retry);
+			wait = after_failure(http, easy, curl_handle_failure(easy, code, url, err), &retry);
 		if (wait <= 0)
 			break;
 		for (int64_t until = clock_ms() + wait; clock_ms() < until && !interrupt_signal();)
@@ -93,7 +93,7 @@ int http_get(struct http *http, const char *url, int64_t limit, struct strbuf *b
 	return interrupt_check(err) < 0 ? -1 : (int)wait;
 }
 
-void http_release(struct http *http)
+void http_clear(struct http *http)
 {
 	if (http->handle)
 		curl_multi_cleanup(take(http->handle));

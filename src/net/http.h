@@ -18,4 +18,4 @@ struct http {
  */
 must_check int http_get(struct http *http, const char *url, int64_t limit, struct strbuf *body,
 			struct error *err);
-void http_release(struct http *http);
+void http_clear(struct http *http);

@@ -30,10 +30,10 @@ int download_mismatch(int fd, const char *shown, int64_t size, const char *expec
 
 static int rewind_file(struct transfer *transfer, struct error *err)
 {
-	digest_release(&transfer->digest);
+	digest_clear(&transfer->digest);
 	transfer->download->received = 0;
 	transfer->pieced = false;
-	arrival_set_size(transfer->download->arrival, 0);
+	growing_file_set_size(transfer->download->growing_file, 0);
 	return ftruncate(transfer->fd, 0) < 0
 		       ? error_from_errno(err, "cannot write '%s'", transfer->download->path)
 		       : 0;
@@ -84,7 +84,7 @@ static int store_bytes(struct transfer *transfer, const char *data, size_t len, 
 		return -1;
 	digest_add(&transfer->digest, data, len);
 	download->received += (int64_t)len;
-	arrival_set_size(download->arrival, download->received);
+	growing_file_set_size(download->growing_file, download->received);
 	transfer->link->has_received = true;
 	transfer->link->in_outage &= !transfer->retry.failures;
 	return 0;
@@ -116,7 +116,7 @@ static int conclude(struct transfer *transfer, struct error *err)
 		if (fd_close(&transfer->fd, download->path, err) < 0)
 			return -1;
 		download->state = DOWNLOAD_DONE;
-		arrival_set_size(download->arrival, ARRIVAL_WHOLE);
+		growing_file_set_size(download->growing_file, GROWING_FILE_COMPLETE);
 		return 0;
 	}
 	if (transfer->restarts++ <= transfer->pieced) {
@@ -132,7 +132,7 @@ int transfer_open(struct transfer *transfer, struct error *err)
 {
 	struct download *download = transfer->download;
 
-	if (easy_check_address(download->url, err) < 0)
+	if (curl_handle_check_address(download->url, err) < 0)
 		return -1;
 	transfer->fd = open(download->path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
 	if (transfer->fd < 0)
@@ -142,7 +142,7 @@ int transfer_open(struct transfer *transfer, struct error *err)
 	transfer->pieced = download->received > 0;
 	if (digest_add_fd(&transfer->digest, transfer->fd, 0, download->path, err) < 0)
 		return -1;
-	arrival_set_size(download->arrival, download->received);
+	growing_file_set_size(download->growing_file, download->received);
 	return download->size > 0 && download->received >= download->size ? conclude(transfer, err) : 0;
 }
 
@@ -152,7 +152,7 @@ void transfer_request(struct transfer *transfer)
 	CURL *easy = transfer->easy = curl_easy_init();
 
 	transfer->answered = transfer->bad_range = false;
-	easy_prepare(easy, transfer->download->url);
+	curl_handle_prepare(easy, transfer->download->url);
 	curl_easy_setopt(easy, CURLOPT_RANGE, transfer->download->received ? range : NULL);
 	curl_easy_setopt(easy, CURLOPT_PRIVATE, transfer);
 	curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, receive);
@@ -165,15 +165,15 @@ void transfer_request(struct transfer *transfer)
 static int retry_later(struct transfer *transfer, CURLcode code, struct error *err)
 {
 	struct link *link = transfer->link;
-	enum fault fault = easy_failure(transfer->easy, code, transfer->download->url, err);
-	int64_t wait = easy_retry(transfer->easy, fault, link->has_received, &transfer->retry);
+	enum fault fault = curl_handle_failure(transfer->easy, code, transfer->download->url, err);
+	int64_t wait = curl_handle_retry(transfer->easy, fault, link->has_received, &transfer->retry);
 
 	if (wait < 0)
 		return -1;
 	/* One broken connection is mended before anyone would notice. */
 	if (link->has_received && transfer->retry.failures == 2 && !link->in_outage) {
 		report(link->reporter, "%s; trying again for up to %d seconds", err->message,
-		       easy_outage_seconds());
+		       curl_handle_outage_seconds());
 		link->in_outage = true;
 	}
 	transfer->not_before = clock_ms() + wait;
@@ -221,12 +221,12 @@ int transfer_settle(struct transfer *transfer, CURLcode code, struct error *err)
 	return result;
 }
 
-void transfer_release(struct transfer *transfer)
+void transfer_clear(struct transfer *transfer)
 {
 	hang_up(transfer);
-	arrival_abandon(transfer->download->arrival);
+	growing_file_abandon(transfer->download->growing_file);
 	if (transfer->fd >= 0 && !transfer->download->received)
 		unlink(transfer->download->path);
 	cleanup_fd(&transfer->fd);
-	digest_release(&transfer->digest);
+	digest_clear(&transfer->digest);
 }

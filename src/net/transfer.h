@@ -1,8 +1,8 @@
 /* One download's requests and file. For the downloader. */
 #pragma once
 
+#include "net/curl_handle.h"
 #include "net/download.h"
-#include "net/easy.h"
 
 /* What all transfers of a downloader share. */
 struct link {
@@ -35,4 +35,4 @@ must_check int transfer_open(struct transfer *transfer, struct error *err);
 void transfer_request(struct transfer *transfer);
 /* Ends a request: the download is done, has failed, or needs another. */
 must_check int transfer_settle(struct transfer *transfer, CURLcode code, struct error *err);
-void transfer_release(struct transfer *transfer);
+void transfer_clear(struct transfer *transfer);

@@ -80,7 +80,7 @@ int alternatives_remove(const struct alternatives *found, const char *target, st
 						 : 0;
 }
 
-void alternatives_release(struct alternatives *found)
+void alternatives_clear(struct alternatives *found)
 {
 	free(take(found->group));
 	free(take(found->value));

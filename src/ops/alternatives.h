@@ -18,4 +18,4 @@ must_check int alternatives_set(const struct alternatives *found, const char *li
 				struct error *err);
 must_check int alternatives_auto(const struct alternatives *found, struct error *err);
 must_check int alternatives_remove(const struct alternatives *found, const char *target, struct error *err);
-void alternatives_release(struct alternatives *found);
+void alternatives_clear(struct alternatives *found);

@@ -7,8 +7,8 @@
 #include "store/assemble.h"
 #include "store/audit.h"
 #include "store/fixups.h"
-#include "store/furnish.h"
 #include "store/lost_found.h"
+#include "store/post_install.h"
 
 static bool is_empty_part(const char *store, const struct plan *plan, const struct component *component)
 {
@@ -90,9 +90,9 @@ static int lay_out(const struct build *build, struct receipt *receipt, struct la
 	if (layout_init(layout, build->workspace->store, &receipt->plan, err) < 0 ||
 	    choose_compiler(build, layout, receipt, err) < 0)
 		return -1;
-	furnish_prefix(layout, &receipt->plan, build->stands_alone ? NULL : build->folder);
+	post_install_prefix(layout, &receipt->plan, build->stands_alone ? NULL : build->folder);
 	if (build->stands_alone)
-		furnish_activation_script(layout, &receipt->plan, build->folder);
+		post_install_activation_script(layout, &receipt->plan, build->folder);
 	fixups_apply(layout, receipt);
 	return layout_finish(layout, &receipt->files, err);
 }
@@ -175,7 +175,7 @@ int build_prefix(struct build *build, struct receipt *receipt, struct error *err
 	return assemble_new(build->folder, &layout, receipt, err);
 }
 
-void build_release(struct build *build)
+void build_clear(struct build *build)
 {
-	strv_release(&build->restored);
+	strv_clear(&build->restored);
 }

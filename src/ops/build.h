@@ -19,4 +19,4 @@ struct build {
 /* Makes or changes the prefix so that it is what `receipt` says, and completes the receipt. Does nothing if
  * it is so already. */
 must_check int build_prefix(struct build *build, struct receipt *receipt, struct error *err);
-void build_release(struct build *build);
+void build_clear(struct build *build);

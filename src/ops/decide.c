@@ -1,6 +1,6 @@
 #include "ops/decide.h"
-#include "ops/own_files.h"
-#include "select/forward.h"
+#include "ops/local_files.h"
+#include "select/forward_compat.h"
 
 struct decision {
 	const struct deciding *with;
@@ -9,10 +9,10 @@ struct decision {
 	struct strv notes;
 };
 
-static void decision_release(struct decision *decision)
+static void decision_clear(struct decision *decision)
 {
-	start_release(&decision->start);
-	strv_release(&decision->notes);
+	start_clear(&decision->start);
+	strv_clear(&decision->notes);
 }
 
 static struct problem problem_of(const struct decision *decision)
@@ -58,8 +58,8 @@ static int take_files(struct decision *decision, struct error *err)
 
 	problem.toolkit_only = true;
 	if (resolve(&problem, &toolkit, &decision->notes, err) < 0 ||
-	    own_libraries(decision->with->workspace, decision->with->sources, decision->order, &toolkit,
-			  &files, err) < 0)
+	    local_libraries(decision->with->workspace, decision->with->sources, decision->order, &toolkit,
+			    &files, err) < 0)
 		return -1;
 	library_each (i) {
 		const char *name = library_table[i].component;
@@ -97,7 +97,7 @@ static int make_plan(struct decision *decision, struct plan *plan, struct error 
 	struct start *start = &decision->start;
 
 	if (order->runfile &&
-	    own_runfile(decision->with->workspace, sources, order, &start->request, &start->held, err) < 0)
+	    local_runfile(decision->with->workspace, sources, order, &start->request, &start->held, err) < 0)
 		return -1;
 	if (start->held.source && !sources->named)
 		sources_put_first(sources, start->held.source);
@@ -149,8 +149,9 @@ static void inherit_settings(const struct decision *decision, struct target *tar
 
 static bool would_gain_compat(const struct plan *plan)
 {
-	return !components_find(&plan->components, FORWARD_COMPONENT) &&
-	       !strv_has(&plan->request.without, FORWARD_COMPONENT) && machine_needs_compat(plan->cuda);
+	return !components_find(&plan->components, FORWARD_COMPAT_COMPONENT) &&
+	       !strv_has(&plan->request.without, FORWARD_COMPAT_COMPONENT) &&
+	       machine_needs_compat(plan->cuda);
 }
 
 /* A profile that is named again is filled from today's sources, if those of the time left some of it out. */
@@ -195,9 +196,9 @@ int decide(const struct deciding *deciding, const struct order *order, struct ta
 	return 0;
 }
 
-void target_release(struct target *target)
+void target_clear(struct target *target)
 {
 	free(take(target->name));
-	receipt_release(&target->receipt);
-	prefix_release(&target->existing);
+	receipt_clear(&target->receipt);
+	prefix_clear(&target->existing);
 }

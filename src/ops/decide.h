@@ -22,4 +22,4 @@ struct target {
 
 must_check int decide(const struct deciding *deciding, const struct order *order, struct target *target,
 		      struct error *err);
-void target_release(struct target *target);
+void target_clear(struct target *target);

@@ -3,8 +3,8 @@
 #include "base/folder.h"
 #include "base/interrupt.h"
 #include "base/path.h"
-#include "ops/courier.h"
-#include "ops/tally.h"
+#include "ops/client_fetches.h"
+#include "ops/progress.h"
 
 #include <sys/param.h>
 
@@ -132,11 +132,11 @@ static int unpack_job(const struct job *job, void *context, struct error *err)
 
 /* Returns 1 if it is to be tried again, with another source. */
 static int fetch_once(const struct workspace *workspace, struct routes *routes, const struct plan *plan,
-		      const char *deliveries, struct error *err)
+		      const char *client_folder, struct error *err)
 {
 	struct sources *sources = routes->sources;
 	scoped(jobs) jobs = {0};
-	scoped(couriers) couriers = {0};
+	scoped(client_fetches) client_fetches = {0};
 
 	if (list_jobs(workspace, sources, plan, &jobs, err) < 0)
 		return -1;
@@ -148,16 +148,16 @@ static int fetch_once(const struct workspace *workspace, struct routes *routes, 
 		if (fetch_locate(job, routes, path, err) < 0)
 			return -1;
 	}
-	if (couriers_init(&couriers, sources, plan, &jobs, deliveries, err) < 0 ||
-	    folder_need_space(workspace->root, space_needed(&jobs) + couriers.room, err) < 0 ||
+	if (client_fetches_init(&client_fetches, sources, plan, &jobs, client_folder, err) < 0 ||
+	    folder_need_space(workspace->root, space_needed(&jobs) + client_fetches.room, err) < 0 ||
 	    folder_make(workspace->store, err) < 0)
 		return -1;
 
 	struct unpacking unpacking = {workspace->store, xz_pool_new(workspace->jobs)};
-	struct tally tally = tally_of(workspace->reporter);
+	struct progress_totals progress_totals = progress_totals_of(workspace->reporter);
 	/* One reader more than decoders, so that they have work while a reader waits for its sync. */
 	int result = pipeline_run(&jobs, workspace->jobs + (workspace->jobs > 1), unpack_job, &unpacking,
-				  &tally.reporter, err);
+				  &progress_totals.reporter, err);
 
 	xz_pool_free(unpacking.pool);
 	return result < 0 && fetch_may_retry(routes, &jobs, err) ? 1 : result;
@@ -166,11 +166,11 @@ static int fetch_once(const struct workspace *workspace, struct routes *routes, 
 int fetch_plan(const struct workspace *workspace, struct sources *sources, const struct plan *plan,
 	       struct error *err)
 {
-	auto_free char *deliveries = path_join(workspace->downloads, "clients");
+	auto_free char *client_folder = path_join(workspace->downloads, "clients");
 	scoped(routes) routes = {sources};
 
 	for (int again = 1; again;)
-		if ((again = fetch_once(workspace, &routes, plan, deliveries, err)) < 0)
+		if ((again = fetch_once(workspace, &routes, plan, client_folder, err)) < 0)
 			return -1;
 	/* An interrupted run may have left archives that are unpacked already. */
 	vec_each (component, &plan->components) {
@@ -179,5 +179,5 @@ int fetch_plan(const struct workspace *workspace, struct sources *sources, const
 		if (path_exists(path) && file_remove(path, err) < 0)
 			return -1;
 	}
-	return path_exists(deliveries) ? folder_remove(deliveries, err) : 0;
+	return path_exists(client_folder) ? folder_remove(client_folder, err) : 0;
 }

@@ -37,7 +37,7 @@ static int list_staying(const char *root, const struct strv *leaving, struct pre
 		return -1;
 	for (size_t i = prefixes->len; leaving && i--;)
 		if (strv_has(leaving, prefixes->items[i].name)) {
-			prefix_release(&prefixes->items[i]);
+			prefix_clear(&prefixes->items[i]);
 			prefixes->items[i] = prefixes->items[--prefixes->len];
 		}
 	return 0;
@@ -92,7 +92,7 @@ int gc_remove(const struct workspace *workspace, const struct garbage *garbage, 
 	return failures.any ? error_wrap(err, "freed all the rest") : 0;
 }
 
-void garbage_release(struct garbage *garbage)
+void garbage_clear(struct garbage *garbage)
 {
-	strv_release(&garbage->paths);
+	strv_clear(&garbage->paths);
 }

@@ -17,4 +17,4 @@ must_check int gc_find(const char *root, const struct strv *leaving, struct garb
 		       struct error *err);
 /* Goes on past what cannot be deleted, and then fails. */
 must_check int gc_remove(const struct workspace *workspace, const struct garbage *garbage, struct error *err);
-void garbage_release(struct garbage *garbage);
+void garbage_clear(struct garbage *garbage);

@@ -91,7 +91,7 @@ int host_compiler_choose(const struct workspace *workspace, const struct compile
 	if (receipt->host_compiler && !resets && (receipt->host_compiler_named || !choice->afresh) &&
 	    compiler_require(receipt->host_compiler, &limits, &compiler, &why) == 0)
 		return 0;
-	compiler_release(&compiler);
+	compiler_clear(&compiler);
 	if (!compiler_default_fits(&limits, &why))
 		compiler_search(&limits, &compiler);
 	if (compiler.path && !text_is(compiler.path, receipt->host_compiler))

@@ -2,8 +2,8 @@
 #include "base/folder.h"
 #include "base/path.h"
 #include "ops/build.h"
-#include "resolve/moves.h"
-#include "select/forward.h"
+#include "resolve/selection_changes.h"
+#include "select/forward_compat.h"
 #include "source/conda.h"
 
 #include <unistd.h>
@@ -70,11 +70,11 @@ static int confirm(const struct installation *installation, const struct order *
 	if (unmet || (order->lock && !lockfile_satisfied(order->lock, &prefix->receipt.plan)))
 		return error_set(err, "%s is not what was asked for: it %s", prefix->name,
 				 unmet ?: "lacks archives of the lock");
-	if (!components_find(&order->request.with, FORWARD_COMPONENT) || !prefix->root)
+	if (!components_find(&order->request.with, FORWARD_COMPAT_COMPONENT) || !prefix->root)
 		return 0;
 
-	struct version release = forward_release(prefix->path);
-	auto_free char *obstacle = release.count ? forward_obstacle(release) : NULL;
+	struct version release = forward_compat_release(prefix->path);
+	auto_free char *obstacle = release.count ? forward_compat_obstacle(release) : NULL;
 
 	if (obstacle)
 		report(installation->reporter, "note: compat is not used on this machine: %s", obstacle);
@@ -87,19 +87,20 @@ static int make_prefix(struct installation *installation, const struct workspace
 	auto_free char *folder = roots_prefix_folder(workspace->root, target->name);
 	const struct plan *plan = &target->receipt.plan, *old = &target->existing.receipt.plan;
 	scoped(build) build = {.folder = folder};
-	scoped(moves) moves = {0};
+	scoped(selection_changes) selection_changes = {0};
 	scoped(strv) notes = {0};
 
 	if (!target->existing.name)
-		moves_note(&moves, installation->roots, plan);
+		selection_changes_record(&selection_changes, installation->roots, plan);
 	if (target->existing.name && memcmp(plan->libraries, old->libraries, sizeof(plan->libraries)) != 0) {
-		moves_note(&moves, installation->roots, plan);
-		moves_note(&moves, installation->roots, old);
+		selection_changes_record(&selection_changes, installation->roots, plan);
+		selection_changes_record(&selection_changes, installation->roots, old);
 	}
 	if (build_target(installation, workspace, order, target, &build, err) < 0 ||
 	    prefix_open(workspace->root, target->name, &installation->prefix, err) < 0)
 		return -1;
-	moves_tell(&moves, installation->roots, &installation->sources->catalog, &notes);
+	selection_changes_describe(&selection_changes, installation->roots, &installation->sources->catalog,
+				   &notes);
 	vec_each (note, &notes)
 		report(installation->reporter, "note: %s", *note);
 	return 0;
@@ -113,7 +114,7 @@ int install_into_root(struct installation *installation, const struct order *ord
 				    &installation->machine};
 	scoped(target) target = {0};
 
-	prefix_release(&installation->prefix);
+	prefix_clear(&installation->prefix);
 	if (find_shared(installation, order, err) < 0)
 		return -1;
 	if (installation->prefix.name)
@@ -189,8 +190,8 @@ int install_stand_alone(struct installation *installation, const struct order *o
 	return -1;
 }
 
-void installation_release(struct installation *installation)
+void installation_clear(struct installation *installation)
 {
-	prefix_release(&installation->prefix);
-	machine_release(&installation->machine);
+	prefix_clear(&installation->prefix);
+	machine_clear(&installation->machine);
 }

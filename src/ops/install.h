@@ -22,4 +22,4 @@ must_check int install_stand_alone(struct installation *installation, const stru
 /* Warns of what this machine cannot run. It never refuses: build machines have no GPU. */
 must_check int install_warn_of_misfit(struct machine *machine, const struct plan *plan,
 				      struct reporter *reporter, struct error *err);
-void installation_release(struct installation *installation);
+void installation_clear(struct installation *installation);

@@ -12,11 +12,11 @@ struct stagings {
 	struct strv destinations;
 };
 
-static void stagings_release(struct stagings *stagings)
+static void stagings_clear(struct stagings *stagings)
 {
 	vec_each (staging, stagings)
-		staging_release(staging);
-	strv_release(&stagings->destinations);
+		staging_clear(staging);
+	strv_clear(&stagings->destinations);
 	free(take(*stagings).items);
 }
 
@@ -54,9 +54,9 @@ static int open_file(const struct job *job, int *fd, struct error *err)
 int job_open_checked(const struct job *job, int *fd, struct error *err)
 {
 	for (;;) {
-		struct watch watch = watch_begin(job->download.arrival);
+		struct watch watch = watch_begin(job->download.growing_file);
 
-		if (watch_wait(watch, ARRIVAL_WHOLE, NULL, err) == 0)
+		if (watch_wait(watch, GROWING_FILE_COMPLETE, NULL, err) == 0)
 			return open_file(job, fd, err);
 		if (!watch_is_stale(watch))
 			return -1;
@@ -137,7 +137,7 @@ static int run_once(const struct job *job, struct watch watch, const char *store
 	vec_each (wanted, job)
 		if (add_part(&unpack, &stagings, store, wanted, err) < 0)
 			return -1;
-	if (unpack_file(job, &unpack, err) < 0 || watch_wait(watch, ARRIVAL_WHOLE, NULL, err) < 0 ||
+	if (unpack_file(job, &unpack, err) < 0 || watch_wait(watch, GROWING_FILE_COMPLETE, NULL, err) < 0 ||
 	    add_empty_static(job, &unpack, &stagings, store, err) < 0)
 		return -1;
 	return publish(&unpack, &stagings, store, err);
@@ -146,14 +146,14 @@ static int run_once(const struct job *job, struct watch watch, const char *store
 int job_run(const struct job *job, const char *store, struct xz_pool *pool, struct error *err)
 {
 	for (struct error ignored;;) {
-		struct watch watch = watch_begin(job->download.arrival);
+		struct watch watch = watch_begin(job->download.growing_file);
 
 		if (run_once(job, watch, store, pool, err) == 0)
 			return job->url ? file_remove(job->path, err) : 0;
 		if (err->errnum && err->kind != ERROR_MISSING)
 			return -1;
 		/* Only the hash tells whose fault it is. If that is wrong, the download says so. */
-		if (watch_wait(watch, ARRIVAL_WHOLE, NULL, &ignored) == 0) {
+		if (watch_wait(watch, GROWING_FILE_COMPLETE, NULL, &ignored) == 0) {
 			if (job->url && !err->errnum && err->kind != ERROR_INTERRUPTED)
 				unlink(job->path);
 			return -1;
@@ -163,7 +163,7 @@ int job_run(const struct job *job, const char *store, struct xz_pool *pool, stru
 	}
 }
 
-void job_release(struct job *job)
+void job_clear(struct job *job)
 {
 	vec_each (wanted, job)
 		free(wanted->entry);

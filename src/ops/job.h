@@ -29,4 +29,4 @@ must_check int job_open_checked(const struct job *job, int *fd, struct error *er
  * publishes them once its hash is right. Safe in several threads at once.
  */
 must_check int job_run(const struct job *job, const char *store, struct xz_pool *pool, struct error *err);
-void job_release(struct job *job);
+void job_clear(struct job *job);

@@ -85,8 +85,8 @@ int locking_write_with_pin(struct locking *locking, const struct spec *pin, stru
 	return text ? locking_write(locking, err) : 0;
 }
 
-void locking_release(struct locking *locking)
+void locking_clear(struct locking *locking)
 {
-	selection_release(&locking->pinned);
-	lockfile_release(&locking->lock);
+	selection_clear(&locking->pinned);
+	lockfile_clear(&locking->lock);
 }

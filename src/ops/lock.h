@@ -22,4 +22,4 @@ must_check int locking_plan(struct locking *locking, const struct order *order, 
 must_check int locking_write(struct locking *locking, struct error *err);
 /* Writes the pin, and the lock if there is one, so that after a crash both read as old or both as new. */
 must_check int locking_write_with_pin(struct locking *locking, const struct spec *pin, struct error *err);
-void locking_release(struct locking *locking);
+void locking_clear(struct locking *locking);

@@ -4,7 +4,7 @@
 #include "base/interrupt.h"
 #include "base/lock.h"
 #include "base/path.h"
-#include "ops/courier.h"
+#include "ops/client_fetches.h"
 #include "ops/fetch.h"
 #include "source/index.h"
 #include "source/redist.h"
@@ -84,16 +84,17 @@ static int list_jobs(const struct mirror *mirror, const struct routes *routes, c
 
 static int copy_archives(struct mirror *mirror, const struct plan *plan, struct error *err)
 {
-	scoped(staging) deliveries = {path_join(mirror->folder, ".clients")};
+	scoped(staging) client_folder = {path_join(mirror->folder, ".clients")};
 	scoped(routes) routes = {mirror->sources};
 	scoped(strv) kept = {0};
 
 	for (bool first = true;; first = false) {
 		scoped(jobs) jobs = {0};
-		scoped(couriers) couriers = {0};
+		scoped(client_fetches) client_fetches = {0};
 
 		if (list_jobs(mirror, &routes, plan, &kept, &jobs, err) < 0 ||
-		    couriers_init(&couriers, mirror->sources, plan, &jobs, deliveries.path, err) < 0)
+		    client_fetches_init(&client_fetches, mirror->sources, plan, &jobs, client_folder.path,
+					err) < 0)
 			return -1;
 		if (first) {
 			mirror->fetched += jobs.len;

@@ -2,7 +2,7 @@
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/path.h"
-#include "select/forward.h"
+#include "select/forward_compat.h"
 #include "select/selection.h"
 #include "shell/activation.h"
 
@@ -66,7 +66,7 @@ static int write_module(const char *path, const struct prefix *prefix, struct er
 			prefix->path);
 	/* A module serves old and new nodes alike, so it cannot choose by this one's driver. */
 	if (strcasecmp(setting("CUDAENV_COMPAT") ?: "", "always") == 0 &&
-	    forward_folder(prefix, &compat, err) < 0)
+	    forward_compat_folder(prefix, &compat, err) < 0)
 		return -1;
 	compose(&text, prefix, compat);
 	return replace_own(path, &text, err);

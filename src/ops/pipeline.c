@@ -14,7 +14,7 @@ enum job_state {
 };
 enum {
 	REPORT_EVERY_MS = 100,
-	COURIER_EVERY_MS = 20
+	FEEDER_INTERVAL_MS = 20
 };
 
 struct pipeline {
@@ -82,7 +82,7 @@ static enum stage stage_of(const struct job *job, enum job_state state)
 }
 
 struct outstanding {
-	bool downloads, deliveries;
+	bool downloads, client_folder;
 };
 
 /* Hands on the jobs that have a file, and fills in the progress. */
@@ -100,7 +100,7 @@ static struct outstanding survey(struct pipeline *pipeline, struct progress *row
 			pthread_cond_broadcast(&pipeline->changed);
 		}
 		outstanding.downloads |= job->url && job->download.state != DOWNLOAD_DONE;
-		outstanding.deliveries |= job->awaited;
+		outstanding.client_folder |= job->awaited;
 		rows[i] = (struct progress){
 			.name = job->title ?: job->archive->name,
 			.stage = stage_of(job, *state),
@@ -125,7 +125,7 @@ static void wait_a_moment(struct pipeline *pipeline, long ms)
 static void drive(struct pipeline *pipeline, struct downloader *downloader, struct reporter *reporter)
 {
 	auto_free struct progress *rows = xcalloc(pipeline->jobs->len, sizeof(*rows));
-	struct courier *courier = pipeline->jobs->courier;
+	struct job_feeder *job_feeder = pipeline->jobs->job_feeder;
 	int64_t reported = 0;
 	struct error err;
 
@@ -140,16 +140,17 @@ static void drive(struct pipeline *pipeline, struct downloader *downloader, stru
 			reported = clock_ms();
 		}
 
-		bool failed = !last &&
-			      (interrupt_check(&err) < 0 ||
-			       (outstanding.deliveries && courier->step(courier, pipeline->jobs, &err) < 0) ||
-			       (outstanding.downloads && downloader_step(downloader, &err) < 0));
+		bool failed = !last && (interrupt_check(&err) < 0 ||
+					(outstanding.client_folder &&
+					 job_feeder->step(job_feeder, pipeline->jobs, &err) < 0) ||
+					(outstanding.downloads && downloader_step(downloader, &err) < 0));
 
 		pthread_mutex_lock(&pipeline->mutex);
 		if (failed)
 			stop(pipeline, &err);
 		else if (!outstanding.downloads && !pipeline->stopped && pipeline->done < pipeline->jobs->len)
-			wait_a_moment(pipeline, outstanding.deliveries ? COURIER_EVERY_MS : REPORT_EVERY_MS);
+			wait_a_moment(pipeline,
+				      outstanding.client_folder ? FEEDER_INTERVAL_MS : REPORT_EVERY_MS);
 	}
 	pthread_mutex_unlock(&pipeline->mutex);
 	reporter->progress(reporter, NULL, 0);
@@ -161,7 +162,7 @@ int pipeline_run(struct jobs *jobs, int threads,
 {
 	auto_free enum job_state *states = xcalloc(jobs->len, sizeof(*states));
 	auto_free pthread_t *workers = xcalloc(jobs->len, sizeof(*workers));
-	auto_free struct arrival *arrivals = xcalloc(jobs->len, sizeof(*arrivals));
+	auto_free struct growing_file *growing_files = xcalloc(jobs->len, sizeof(*growing_files));
 	struct pipeline pipeline = {jobs,
 				    process,
 				    context,
@@ -185,8 +186,8 @@ int pipeline_run(struct jobs *jobs, int threads,
 						  .size = job->archive->size};
 		if (!job->url)
 			continue;
-		job->download.arrival = &arrivals[job - jobs->items];
-		arrival_init(job->download.arrival);
+		job->download.growing_file = &growing_files[job - jobs->items];
+		growing_file_init(job->download.growing_file);
 		downloader_add(downloader, &job->download);
 	}
 	drive(&pipeline, downloader, reporter);
@@ -212,9 +213,9 @@ void jobs_sort(struct jobs *jobs)
 	vec_sort(jobs, compare_sizes);
 }
 
-void jobs_release(struct jobs *jobs)
+void jobs_clear(struct jobs *jobs)
 {
 	vec_each (job, jobs)
-		job_release(job);
+		job_clear(job);
 	free(take(*jobs).items);
 }

@@ -7,17 +7,17 @@
 struct jobs;
 
 /* Brings the files of the jobs that are `awaited`, as another program fetches them. */
-struct courier {
+struct job_feeder {
 	/*
 	 * Called from the reporting thread, many times a second while any job is awaited; must not wait.
 	 * Of such a job it sets `download.received` for the progress, and in the end `path` and `awaited`.
 	 */
-	int (*step)(struct courier *self, struct jobs *jobs, struct error *err);
+	int (*step)(struct job_feeder *self, struct jobs *jobs, struct error *err);
 };
 
 struct jobs {
 	VEC(struct job);
-	struct courier *courier; /* borrowed; needed if a job is awaited */
+	struct job_feeder *job_feeder; /* borrowed; needed if a job is awaited */
 };
 
 /* `process` is called for each job from one of `threads` threads. The first failure stops the rest. */
@@ -26,4 +26,4 @@ must_check int pipeline_run(struct jobs *jobs, int threads,
 			    void *context, struct reporter *reporter, struct error *err);
 /* Largest first: it takes longest, and the others finish beside it. */
 void jobs_sort(struct jobs *jobs);
-void jobs_release(struct jobs *jobs);
+void jobs_clear(struct jobs *jobs);

@@ -40,7 +40,7 @@ static int repair_one(struct repair *repair, const char *name, struct error *err
 	if (open_whole(workspace->root, name, &prefix, err) < 0)
 		return -1;
 	if (prefix.receipt.adopted) {
-		access_mend_prefix(prefix.folder);
+		access_repair_prefix(prefix.folder);
 		return 0;
 	}
 	build.folder = prefix.folder;
@@ -52,7 +52,7 @@ static int repair_one(struct repair *repair, const char *name, struct error *err
 	if (had_added < 0 || sources_init(&sources, repair->source_list, workspace->reporter, err) < 0 ||
 	    build_prefix(&build, &prefix.receipt, err) < 0)
 		return -1;
-	if (access_mend_prefix(prefix.folder) || had_added || build.changed)
+	if (access_repair_prefix(prefix.folder) || had_added || build.changed)
 		strv_add(&repair->mended, name);
 	return add_sharers(repair, &build.restored, err);
 }
@@ -70,12 +70,12 @@ int repair_prefixes(struct repair *repair, struct error *err)
 			error_wrap(&failure, "cannot repair %s", repair->names.items[i]);
 			failures_add(&failures, &failure);
 		}
-	access_mend_root(workspace->root);
+	access_repair_root(workspace->root);
 	return failures.any ? -1 : interrupt_check(err);
 }
 
-void repair_release(struct repair *repair)
+void repair_clear(struct repair *repair)
 {
-	strv_release(&repair->names);
-	strv_release(&repair->mended);
+	strv_clear(&repair->names);
+	strv_clear(&repair->mended);
 }

@@ -14,4 +14,4 @@ struct repair {
 
 /* Files that were added to a prefix are moved to ROOT/lost+found, not deleted. */
 must_check int repair_prefixes(struct repair *repair, struct error *err);
-void repair_release(struct repair *repair);
+void repair_clear(struct repair *repair);

@@ -173,8 +173,8 @@ int uninstall_prefixes(struct uninstall *uninstall, const struct workspace *work
 	return result;
 }
 
-void uninstall_release(struct uninstall *uninstall)
+void uninstall_clear(struct uninstall *uninstall)
 {
-	strv_release(&uninstall->names);
-	strv_release(&uninstall->finished);
+	strv_clear(&uninstall->names);
+	strv_clear(&uninstall->finished);
 }

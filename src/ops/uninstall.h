@@ -18,4 +18,4 @@ must_check int uninstall_choose(struct uninstall *uninstall, struct error *err);
 /* Chooses, and removes them. */
 must_check int uninstall_prefixes(struct uninstall *uninstall, const struct workspace *workspace,
 				  struct error *err);
-void uninstall_release(struct uninstall *uninstall);
+void uninstall_clear(struct uninstall *uninstall);

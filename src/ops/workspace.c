@@ -106,7 +106,7 @@ void workspace_try_settle(const struct workspace *workspace, const struct roots 
 		report(workspace->reporter, "warning: %s; 'cudaenv repair' catches up later", err.message);
 }
 
-void workspace_release(struct workspace *workspace)
+void workspace_clear(struct workspace *workspace)
 {
 	if (!workspace->root)
 		return;
@@ -115,7 +115,7 @@ void workspace_release(struct workspace *workspace)
 	free(take(workspace->root));
 	free(take(workspace->store));
 	free(take(workspace->downloads));
-	strv_release(&workspace->removed);
+	strv_clear(&workspace->removed);
 }
 
 static bool make_scratch_in(struct scratch *scratch, const char *folder)
@@ -143,10 +143,10 @@ int scratch_init(struct scratch *scratch, const char *root, struct error *err)
 	return error_from_errno(err, "cannot make a temporary folder in '%s', TMPDIR or /tmp", own);
 }
 
-void scratch_release(struct scratch *scratch)
+void scratch_clear(struct scratch *scratch)
 {
 	if (!scratch->path)
 		return;
-	staging_release(&(struct staging){take(scratch->path)});
+	staging_clear(&(struct staging){take(scratch->path)});
 	cleanup_fd(&scratch->lock);
 }

@@ -34,7 +34,7 @@ void workspace_try_settle(const struct workspace *workspace, const struct roots 
 void workspace_list_names(const char *root, struct strv *names);
 /* Refuses, under sudo, a root that belongs to someone else: the files made there would be root's. */
 must_check int workspace_check_owner(const char *root, struct error *err);
-void workspace_release(struct workspace *workspace);
+void workspace_clear(struct workspace *workspace);
 
 /* A private folder for a check to compile in: in the root, if there is one that can be written, since /tmp
  * may be tiny or noexec. */
@@ -44,4 +44,4 @@ struct scratch {
 };
 
 must_check int scratch_init(struct scratch *scratch, const char *root, struct error *err);
-void scratch_release(struct scratch *scratch);
+void scratch_clear(struct scratch *scratch);

@@ -74,10 +74,10 @@ bool node_holds(const struct node *list, const char *text)
 	return false;
 }
 
-void node_release(struct node *node)
+void node_clear(struct node *node)
 {
 	vec_each (child, node)
-		node_release(child);
+		node_clear(child);
 	free(node->key);
 	free(node->text);
 	free(take(*node).items);

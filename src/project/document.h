@@ -44,4 +44,4 @@ bool node_holds(const struct node *list, const char *text);
 #define node_each(it, parent)                                                                                \
 	for (const struct node *it##_of = (parent), *it = it##_of->items;                                    \
 	     it && it < it##_of->items + it##_of->len; it++)
-void node_release(struct node *node);
+void node_clear(struct node *node);

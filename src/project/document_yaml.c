@@ -11,7 +11,7 @@ struct parser {
 	struct error *err;
 };
 
-static void parser_release(struct parser *parser)
+static void parser_clear(struct parser *parser)
 {
 	yaml_event_delete(&parser->event);
 	yaml_parser_delete(&parser->yaml);

@@ -2,8 +2,8 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "host/elf.h"
-#include "project/basket.h"
 #include "project/framework.h"
+#include "project/requirements.h"
 
 /* Of the packages of one framework, the first that is installed tells its build. */
 static const char *const tellers[] = {
@@ -28,13 +28,13 @@ static const char *const tellers[] = {
 static void read_metadata(const struct python_package *package, struct framework_build *build)
 {
 	auto_free char *text = file_text(package->info, "METADATA");
-	scoped(basket) basket = {0};
+	scoped(requirements) requirements = {0};
 	scoped(needs) needs = {0};
 
 	for (const char *at = text; at && (at = strstr(at, "\nRequires-Dist:")); at++) {
 		auto_free char *line = xstrndup(strchr(at, ':') + 1, strcspn(strchr(at, ':') + 1, "\r\n"));
 		const struct requirement *wheel = text_matches(line, "*nvidia[-_]* *cuda[-_]toolkit*")
-							  ? basket_add_pip(&basket, line, NULL)
+							  ? requirements_add_pip(&requirements, line, NULL)
 							  : NULL;
 
 		if (wheel && text_matches(wheel->name, "nvidia-cudnn-cu*")) {
@@ -42,7 +42,7 @@ static void read_metadata(const struct python_package *package, struct framework
 			build->cudnn_to = version_cut(wheel->versions.from, 1);
 		}
 	}
-	basket_settle_packages(&basket, &needs);
+	requirements_settle_packages(&requirements, &needs);
 	if (needs.len) {
 		build->cuda_from = needs.items->items->build.cuda_from;
 		build->cuda_to = needs.items->items->build.cuda_to;
@@ -62,7 +62,7 @@ static struct version number_in(const char *site, const char *pattern, const cha
 }
 
 /* conda records each package as NAME-VERSION-BUILD.json. */
-static void list_conda(const struct python *python, struct basket *basket)
+static void list_conda(const struct python *python, struct requirements *requirements)
 {
 	scoped(strv) records = {0};
 
@@ -74,11 +74,11 @@ static void list_conda(const struct python *python, struct basket *basket)
 
 		for (int i = 0; i < 2 && strrchr(name, '-'); i++)
 			*strrchr(name, '-') = '=';
-		basket_add_conda(basket, name, *record);
+		requirements_add_conda(requirements, name, *record);
 	}
 }
 
-static const struct requirement *find_conda(const struct basket *conda, const char *patterns)
+static const struct requirement *find_conda(const struct requirements *conda, const char *patterns)
 {
 	vec_each (package, conda)
 		if (text_matches(package->name, patterns))
@@ -87,7 +87,7 @@ static const struct requirement *find_conda(const struct basket *conda, const ch
 }
 
 /* The build that a package's name, version or files tell of. */
-static struct flavour read_flavour(const struct python_package *package, const struct basket *conda)
+static struct flavour read_flavour(const struct python_package *package, const struct requirements *conda)
 {
 	auto_free char *site = path_parent(package->info);
 	auto_free char *label = xasprintf("%s %s", package->name, package->version);
@@ -119,7 +119,7 @@ static struct flavour read_flavour(const struct python_package *package, const s
 }
 
 /* Whether a wheel or a conda package of one of those names has a version of that major. */
-static bool holds(const struct installed *installed, const struct basket *conda, const char *patterns,
+static bool holds(const struct installed *installed, const struct requirements *conda, const char *patterns,
 		  struct version major)
 {
 	vec_each (package, &installed->packages)
@@ -133,7 +133,7 @@ static bool holds(const struct installed *installed, const struct basket *conda,
 	return false;
 }
 
-static struct framework_build read_build(const struct installed *installed, const struct basket *conda,
+static struct framework_build read_build(const struct installed *installed, const struct requirements *conda,
 					 const struct python_package *package)
 {
 	struct flavour flavour = read_flavour(package, conda);
@@ -166,7 +166,7 @@ static struct framework_build read_build(const struct installed *installed, cons
 
 void installed_read(struct installed *installed)
 {
-	scoped(basket) conda = {0};
+	scoped(requirements) conda = {0};
 
 	python_find(&installed->python);
 	python_packages_list(&installed->python, "*", &installed->packages);
@@ -208,12 +208,12 @@ static void add_framework(const struct installed_framework *framework, struct ne
 		need.unclear = xstrdup("neither its files nor cudaenv's tables say which CUDA it is for");
 	if (need.len || need.unclear || !need.by_default)
 		needs_add(needs, &need);
-	need_release(&need);
+	need_clear(&need);
 }
 
 void installed_needs(const struct installed *installed, struct needs *needs)
 {
-	scoped(basket) basket = {0};
+	scoped(requirements) requirements = {0};
 
 	vec_each (framework, installed)
 		add_framework(framework, needs);
@@ -221,12 +221,13 @@ void installed_needs(const struct installed *installed, struct needs *needs)
 	if (installed_find(installed, "torch"))
 		return;
 	if (!needs->len)
-		list_conda(&installed->python, &basket);
+		list_conda(&installed->python, &requirements);
 	vec_each (package, &installed->packages)
 		if (!needs->len || text_after(package->name, "nvidia-cuda-runtime"))
-			requirement_set_versions(basket_add(&basket, package->name, package->info),
-						 package->version);
-	basket_settle_packages(&basket, needs);
+			requirement_set_versions(
+				requirements_add(&requirements, package->name, package->info),
+				package->version);
+	requirements_settle_packages(&requirements, needs);
 }
 
 const struct installed_framework *installed_find(const struct installed *installed, const char *name)
@@ -237,14 +238,14 @@ const struct installed_framework *installed_find(const struct installed *install
 	return NULL;
 }
 
-void installed_release(struct installed *installed)
+void installed_clear(struct installed *installed)
 {
 	vec_each (framework, installed) {
 		free(framework->name);
 		free(framework->version);
 		free(framework->file);
 	}
-	python_packages_release(&installed->packages);
-	python_release(&installed->python);
+	python_packages_clear(&installed->packages);
+	python_clear(&installed->python);
 	free(take(*installed).items);
 }

@@ -24,4 +24,4 @@ void installed_read_torch(struct installed *installed, const char *site);
 const struct installed_framework *installed_find(const struct installed *installed, const char *name);
 /* Adds what the frameworks, NVIDIA's wheels and conda's packages ask of a toolkit. */
 void installed_needs(const struct installed *installed, struct needs *needs);
-void installed_release(struct installed *installed);
+void installed_clear(struct installed *installed);

@@ -28,7 +28,7 @@ char *need_subject(const struct need *need)
 	return need->where ? xasprintf("%s (%s)", need->title, need->where) : xstrdup(need->title);
 }
 
-void need_release(struct need *need)
+void need_clear(struct need *need)
 {
 	free(need->name);
 	free(need->title);
@@ -56,7 +56,7 @@ void needs_offer(struct needs *needs, struct need *need)
 	if (!earlier) {
 		needs_add(needs, &offered);
 	} else if (standing(&offered) > standing(earlier)) {
-		need_release(earlier);
+		need_clear(earlier);
 		*earlier = take(offered);
 	} else if (offered.len && earlier->len < MOST_OPTIONS) {
 		bool is_alike =
@@ -102,9 +102,9 @@ bool needs_want_cuda(const struct needs *needs)
 	return false;
 }
 
-void needs_release(struct needs *needs)
+void needs_clear(struct needs *needs)
 {
 	vec_each (need, needs)
-		need_release(need);
+		need_clear(need);
 	free(take(*needs).items);
 }

@@ -54,7 +54,7 @@ struct need_option *need_add_option(struct need *need, struct bounds cuda);
 bool need_is_for_cuda(const struct need *need);
 /* "torch 2.4.1 (requirements.txt:3)". */
 char *need_subject(const struct need *need);
-void need_release(struct need *need);
+void need_clear(struct need *need);
 
 /* Each takes `need`. needs_offer makes it an alternative to an earlier need of its name. */
 void needs_add(struct needs *needs, struct need *need);
@@ -62,4 +62,4 @@ void needs_offer(struct needs *needs, struct need *need);
 void needs_add_copy(struct needs *needs, const struct need *need);
 struct need *needs_find(const struct needs *needs, const char *name);
 bool needs_want_cuda(const struct needs *needs);
-void needs_release(struct needs *needs);
+void needs_clear(struct needs *needs);

@@ -169,13 +169,13 @@ void project_add(struct project *project, enum role role, struct needs *needs)
 {
 	if (needs->len)
 		*vec_push(project) = (struct project_part){role, take(*needs)};
-	needs_release(needs);
+	needs_clear(needs);
 }
 
-void project_release(struct project *project)
+void project_clear(struct project *project)
 {
 	vec_each (part, project)
-		needs_release(&part->needs);
-	strv_release(&project->notes);
+		needs_clear(&part->needs);
+	strv_clear(&project->notes);
 	free(take(*project).items);
 }

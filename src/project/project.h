@@ -27,7 +27,7 @@ struct project {
 };
 
 /* The ways in which a project can be set up; each is a whole list of needs. */
-struct setups {
+struct variants {
 	VEC(struct needs);
 };
 
@@ -41,6 +41,6 @@ must_check int project_read_file(struct project *project, const char *path, stru
 /* Takes `needs`. */
 void project_add(struct project *project, enum role role, struct needs *needs);
 /* None if the project says nothing. If it asks only for other hardware, one that has no need for CUDA. */
-void project_setups(const struct project *project, struct setups *setups);
-void project_release(struct project *project);
-void setups_release(struct setups *setups);
+void project_variants(const struct project *project, struct variants *variants);
+void project_clear(struct project *project);
+void variants_clear(struct variants *variants);

@@ -19,11 +19,11 @@ struct cmake {
 	struct needs needs, conditional;
 };
 
-static void cmake_release(struct cmake *cmake)
+static void cmake_clear(struct cmake *cmake)
 {
-	strv_release(&cmake->variables);
-	needs_release(&cmake->needs);
-	needs_release(&cmake->conditional);
+	strv_clear(&cmake->variables);
+	needs_clear(&cmake->needs);
+	needs_clear(&cmake->conditional);
 }
 
 static void move(struct cmake *cmake, size_t len)

@@ -18,12 +18,12 @@ struct dockerfile {
 	struct needs images, installs;
 };
 
-static void dockerfile_release(struct dockerfile *docker)
+static void dockerfile_clear(struct dockerfile *docker)
 {
-	strv_release(&docker->variables);
-	needs_release(&docker->compilers);
-	needs_release(&docker->images);
-	needs_release(&docker->installs);
+	strv_clear(&docker->variables);
+	needs_clear(&docker->compilers);
+	needs_clear(&docker->images);
+	needs_clear(&docker->installs);
 }
 
 /* $NAME, ${NAME} and ${NAME:-DEFAULT}. What has no value stays as it is. */
@@ -81,14 +81,14 @@ static void read_from(struct dockerfile *docker, const struct strv *words, const
 }
 
 /* apt's and dnf's cuda-toolkit-12-4. */
-static void add_system_package(struct basket *basket, const char *name, const char *where)
+static void add_system_package(struct requirements *requirements, const char *name, const char *where)
 {
 	auto_free char *spec = xasprintf("cuda-toolkit=%s", name + strcspn(name, "0123456789"));
 
 	if (text_matches(name, "cuda-[0-9]*-[0-9]* cuda-toolkit-[0-9]*-[0-9]* cuda-nvcc-[0-9]*-[0-9]* "
 			       "cuda-compiler-[0-9]*-[0-9]*")) {
 		*strchr(strchr(spec, '='), '-') = '.';
-		basket_add_conda(basket, spec, where);
+		requirements_add_conda(requirements, spec, where);
 	}
 }
 
@@ -96,7 +96,7 @@ static void add_system_package(struct basket *basket, const char *name, const ch
  * left. */
 static size_t read_command(struct dockerfile *docker, char *const *words, const char *where)
 {
-	scoped(basket) basket = {docker->file->project->python};
+	scoped(requirements) requirements = {docker->file->project->python};
 	scoped(needs) needs = {0};
 	const char *installer = "";
 	bool installs = false, is_clear = true;
@@ -113,20 +113,20 @@ static size_t read_command(struct dockerfile *docker, char *const *words, const 
 		else if (!installs)
 			installs = *installer && text_matches(word, "install create");
 		else if (is_pip && *word == '-')
-			i += pip_read_option(&words[i], &basket, where) - 1;
-		else if (is_pip && !basket_add_pip(&basket, word, where))
-			basket.items[basket.len - 1].verdict = MARKER_NEVER;
+			i += pip_read_option(&words[i], &requirements, where) - 1;
+		else if (is_pip && !requirements_add_pip(&requirements, word, where))
+			requirements.items[requirements.len - 1].verdict = MARKER_NEVER;
 		else if (is_conda && strstr(word, "label/") && !strstr(word, "::"))
-			basket_add_channel(&basket, word, where);
+			requirements_add_channel(&requirements, word, where);
 		else if (is_conda && i && !text_matches(words[i - 1], "-c --channel -n --name") &&
 			 !strchr(word, '$'))
-			basket_add_conda(&basket, word, where);
+			requirements_add_conda(&requirements, word, where);
 		else if (!is_pip && !is_conda)
-			add_system_package(&basket, word, where);
+			add_system_package(&requirements, word, where);
 		i++;
 	}
 	if (is_clear)
-		basket_settle(&basket, &needs);
+		requirements_settle(&requirements, &needs);
 	/* Stages and the branches of an `if` install different builds, of which an image gets one. */
 	vec_each (need, &needs)
 		needs_offer(&docker->installs, need);
@@ -169,7 +169,7 @@ int docker_read(const struct reading *file, const struct strv *arguments)
 		if (text_ends(line, "\\"))
 			continue;
 		read_instruction(&docker, strbuf_text(&joined), first);
-		strbuf_release(&joined);
+		strbuf_clear(&joined);
 	}
 
 	struct needs *images = needs_want_cuda(&docker.compilers) ? &docker.compilers : &docker.images;

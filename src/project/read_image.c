@@ -28,7 +28,7 @@ static void add_cudnn(struct need *need, const char *tag)
 /* The framework that an image is named for is installed in it. */
 static void add_framework(const char *name, const char *tag, const char *where, struct needs *needs)
 {
-	scoped(basket) basket = {0};
+	scoped(requirements) requirements = {0};
 	scoped(needs) own = {0};
 	const char *package = text_matches(name, "pytorch/pytorch */pytorch/pytorch") ? "torch"
 			      : text_matches(name, "*tensorflow/tensorflow") && strstr(tag, "gpu")
@@ -39,11 +39,11 @@ static void add_framework(const char *name, const char *tag, const char *where, 
 	if (!package || strchr(tag, '$'))
 		return;
 
-	struct requirement *requirement = basket_add(&basket, package, where);
+	struct requirement *requirement = requirements_add(&requirements, package, where);
 
 	requirement->versions.from = requirement->versions.to = version_of(tag + (*tag == 'v'));
 	requirement->flavour = flavour_of(tag);
-	basket_settle(&basket, &own);
+	requirements_settle(&requirements, &own);
 	vec_each (need, &own)
 		needs_offer(needs, need);
 }

@@ -14,7 +14,7 @@ static const char *conda_platform(void)
 }
 
 static int add_dependencies(const struct reading *file, const struct node *table, bool is_conda,
-			    struct basket *basket)
+			    struct requirements *requirements)
 {
 	node_each (dependency, table) {
 		auto_free char *where = reader_where(file, dependency->line);
@@ -23,10 +23,11 @@ static int add_dependencies(const struct reading *file, const struct node *table
 						 *versions ? versions : "*", node_text(dependency, "build"));
 		scoped(strbuf) extras = {0};
 
-		basket_add_channel(basket, node_text(dependency, "channel"), where);
+		requirements_add_channel(requirements, node_text(dependency, "channel"), where);
 
-		struct requirement *requirement = is_conda ? basket_add_conda(basket, spec, where)
-							   : basket_add(basket, dependency->key ?: "", where);
+		struct requirement *requirement =
+			is_conda ? requirements_add_conda(requirements, spec, where)
+				 : requirements_add(requirements, dependency->key ?: "", where);
 
 		if (!requirement || (!is_conda && !requirement_set_versions(requirement, versions)))
 			return reader_refuse(file, dependency->line, versions, "a range of versions");
@@ -39,17 +40,20 @@ static int add_dependencies(const struct reading *file, const struct node *table
 	return 0;
 }
 
-static int add_tables(const struct reading *file, const struct node *tables, struct basket *basket)
+static int add_tables(const struct reading *file, const struct node *tables,
+		      struct requirements *requirements)
 {
 	node_each (table, tables)
 		if (text_matches(table->key ?: "", "dependencies host-dependencies "
 						   "build-dependencies pypi-dependencies") &&
-		    add_dependencies(file, table, !text_is(table->key, "pypi-dependencies"), basket) < 0)
+		    add_dependencies(file, table, !text_is(table->key, "pypi-dependencies"), requirements) <
+			    0)
 			return -1;
 	return 0;
 }
 
-static void add_settings(const struct reading *file, const struct node *settings, struct basket *basket)
+static void add_settings(const struct reading *file, const struct node *settings,
+			 struct requirements *requirements)
 {
 	const struct node *options = node_member(settings, "pypi-options"),
 			  *cuda = node_at(settings, "system-requirements.cuda");
@@ -58,15 +62,15 @@ static void add_settings(const struct reading *file, const struct node *settings
 	node_each (channel, node_member(settings, "channels")) {
 		auto_free char *line = reader_where(file, channel->line);
 
-		basket_add_channel(basket, channel->text ?: node_text(channel, "channel"), line);
+		requirements_add_channel(requirements, channel->text ?: node_text(channel, "channel"), line);
 	}
-	basket_add_index(basket, node_text(options, "index-url"), true, where);
+	requirements_add_index(requirements, node_text(options, "index-url"), true, where);
 	node_each (url, node_member(options, "extra-index-urls"))
-		basket_add_index(basket, url->text ?: "", false, where);
+		requirements_add_index(requirements, url->text ?: "", false, where);
 	/* It is what the driver must serve, so the solver takes a toolkit of that major. */
 	if (version_of(cuda->text).count) {
 		auto_free char *line = reader_where(file, cuda->line);
-		struct requirement *requirement = basket_add(basket, "cuda-requirement", line);
+		struct requirement *requirement = requirements_add(requirements, "cuda-requirement", line);
 
 		requirement->versions.from = requirement->versions.to =
 			version_cut(version_of(cuda->text), 1);
@@ -74,31 +78,32 @@ static void add_settings(const struct reading *file, const struct node *settings
 	}
 }
 
-static int add_feature(const struct reading *file, const struct node *feature, struct basket *basket)
+static int add_feature(const struct reading *file, const struct node *feature,
+		       struct requirements *requirements)
 {
-	add_settings(file, feature, basket);
+	add_settings(file, feature, requirements);
 	node_each (target, node_member(feature, "target"))
 		if ((text_matches(target->key ?: "", OS_IS_WINDOWS ? "win" : "linux unix") ||
 		     text_is(target->key, conda_platform())) &&
-		    add_tables(file, target, basket) < 0)
+		    add_tables(file, target, requirements) < 0)
 			return -1;
-	return add_tables(file, feature, basket);
+	return add_tables(file, feature, requirements);
 }
 
 static int read_setup(const struct reading *file, const struct node *manifest, const struct node *environment)
 {
-	scoped(basket) basket = {file->project->python};
+	scoped(requirements) requirements = {file->project->python};
 
 	node_each (name, environment->kind == NODE_LIST ? environment : node_member(environment, "features"))
 		if (add_feature(file, node_member(node_member(manifest, "feature"), name->text ?: ""),
-				&basket) < 0)
+				&requirements) < 0)
 			return -1;
-	add_settings(file, node_member(manifest, "workspace"), &basket);
-	add_settings(file, node_member(manifest, "project"), &basket);
+	add_settings(file, node_member(manifest, "workspace"), &requirements);
+	add_settings(file, node_member(manifest, "project"), &requirements);
 	if (!text_is(node_text(environment, "no-default-feature"), "true") &&
-	    add_feature(file, manifest, &basket) < 0)
+	    add_feature(file, manifest, &requirements) < 0)
 		return -1;
-	reader_settle(file, &basket, role_of(environment->key ?: "default"));
+	reader_settle(file, &requirements, role_of(environment->key ?: "default"));
 	return 0;
 }
 
@@ -123,7 +128,8 @@ int read_pixi(const struct reading *file)
 }
 
 /* A conda package's file is NAME-VERSION-BUILD.conda. */
-static void add_locked(const struct reading *file, const struct node *package, struct basket *basket)
+static void add_locked(const struct reading *file, const struct node *package,
+		       struct requirements *requirements)
 {
 	auto_free char *where = reader_where(file, package->line);
 	auto_free char *name = xstrdup(path_name(node_text(package, "conda")));
@@ -132,9 +138,9 @@ static void add_locked(const struct reading *file, const struct node *package, s
 	for (int i = 0; i < 2 && strrchr(name, '-'); i++)
 		*strrchr(name, '-') = '=';
 	if (*name)
-		basket_add_conda(basket, name, where);
+		requirements_add_conda(requirements, name, where);
 	else if (strstr(wheel, ".whl"))
-		basket_add_pip(basket, wheel, where);
+		requirements_add_pip(requirements, wheel, where);
 }
 
 /* Platforms may have names of the project's own, but their packages' addresses tell. */
@@ -156,13 +162,13 @@ int read_pixi_lock(const struct reading *file)
 		return -1;
 	node_each (environment, node_member(&top, "environments"))
 		node_each (platform, node_member(environment, "packages")) {
-			scoped(basket) basket = {.is_locked = true};
+			scoped(requirements) requirements = {.is_locked = true};
 
 			if (!is_for_this_machine(platform))
 				continue;
 			node_each (package, platform)
-				add_locked(file, package, &basket);
-			reader_settle(file, &basket,
+				add_locked(file, package, &requirements);
+			reader_settle(file, &requirements,
 				      reader_role(platform->key ?: "", role_of(environment->key ?: "")));
 		}
 	return 0;

@@ -6,9 +6,9 @@ struct pyproject {
 	struct node top;
 };
 
-static void pyproject_release(struct pyproject *pyproject)
+static void pyproject_clear(struct pyproject *pyproject)
 {
-	node_release(&pyproject->top);
+	node_clear(&pyproject->top);
 }
 
 static const char *index_named(const struct node *indexes, const char *name)
@@ -26,7 +26,7 @@ static struct node as_list(const struct node *node)
 				       : (struct node){NODE_LIST, .items = (struct node *)node, .len = 1};
 }
 
-static void add_indexes(const struct pyproject *pyproject, struct basket *basket)
+static void add_indexes(const struct pyproject *pyproject, struct requirements *requirements)
 {
 	static const char *const lists[] = {
 		"tool.uv.index",      "tool.uv.index-url",     "tool.uv.extra-index-url",
@@ -42,8 +42,8 @@ static void add_indexes(const struct pyproject *pyproject, struct basket *basket
 			if (node_exists(index) && !text_is(node_text(index, "explicit"), "true") &&
 			    !text_is(node_text(index, "secondary"), "true") &&
 			    !text_matches(node_text(index, "priority"), "explicit supplemental secondary"))
-				basket_add_index(basket, index->text ?: node_text(index, "url"), false,
-						 where);
+				requirements_add_index(requirements, index->text ?: node_text(index, "url"),
+						       false, where);
 		}
 	}
 }
@@ -71,7 +71,7 @@ static void apply_source(const struct pyproject *pyproject, const char *group,
 }
 
 static int add_list(const struct pyproject *pyproject, const struct node *list, const char *group,
-		    struct basket *basket)
+		    struct requirements *requirements)
 {
 	node_each (item, list) {
 		auto_free char *where = reader_where(pyproject->file, item->line);
@@ -79,7 +79,7 @@ static int add_list(const struct pyproject *pyproject, const struct node *list, 
 		if (!item->text || text_after(item->text, "-e "))
 			continue;
 
-		struct requirement *requirement = basket_add_pip(basket, item->text, where);
+		struct requirement *requirement = requirements_add_pip(requirements, item->text, where);
 
 		if (!requirement)
 			return reader_refuse(pyproject->file, item->line, item->text, "a requirement");
@@ -89,17 +89,17 @@ static int add_list(const struct pyproject *pyproject, const struct node *list, 
 }
 
 static int add_poetry_constraint(const struct pyproject *pyproject, const char *name,
-				 const struct node *constraint, struct basket *basket)
+				 const struct node *constraint, struct requirements *requirements)
 {
 	auto_free char *where = reader_where(pyproject->file, constraint->line);
-	struct requirement *requirement = basket_add(basket, name, where);
+	struct requirement *requirement = requirements_add(requirements, name, where);
 	const char *versions = constraint->text ?: node_text(constraint, "version"),
 		   *marker = node_text(constraint, "markers");
 	scoped(strbuf) extras = {0};
 
 	if (!requirement_set_versions(requirement, versions))
 		return reader_refuse(pyproject->file, constraint->line, versions, "a range of versions");
-	if (!requirement_set_marker(requirement, marker, basket->python))
+	if (!requirement_set_marker(requirement, marker, requirements->python))
 		return reader_refuse(pyproject->file, constraint->line, marker, "a marker");
 	if (text_matches(node_text(constraint, "platform"), "darwin win*"))
 		requirement->verdict = MARKER_NEVER;
@@ -113,14 +113,15 @@ static int add_poetry_constraint(const struct pyproject *pyproject, const char *
 	return 0;
 }
 
-static int add_poetry(const struct pyproject *pyproject, const struct node *table, struct basket *basket)
+static int add_poetry(const struct pyproject *pyproject, const struct node *table,
+		      struct requirements *requirements)
 {
 	node_each (dependency, table) {
 		struct node constraints = as_list(dependency);
 
 		node_each (constraint, &constraints)
 			if (dependency->key &&
-			    add_poetry_constraint(pyproject, dependency->key, constraint, basket) < 0)
+			    add_poetry_constraint(pyproject, dependency->key, constraint, requirements) < 0)
 				return -1;
 	}
 	return 0;
@@ -131,20 +132,20 @@ static int read_setup(const struct pyproject *pyproject, const struct node *grou
 {
 	static const char *const lists[] = {"project.dependencies", "build-system.requires",
 					    "tool.uv.constraint-dependencies"};
-	scoped(basket) basket = {pyproject->file->project->python};
+	scoped(requirements) requirements = {pyproject->file->project->python};
 	const char *name = group ? group->key ?: "" : NULL;
 
-	add_indexes(pyproject, &basket);
+	add_indexes(pyproject, &requirements);
 	if (group && (group->kind == NODE_LIST
-			      ? add_list(pyproject, group, name, &basket)
-			      : add_poetry(pyproject, node_member(group, "dependencies"), &basket)) < 0)
+			      ? add_list(pyproject, group, name, &requirements)
+			      : add_poetry(pyproject, node_member(group, "dependencies"), &requirements)) < 0)
 		return -1;
 	for (size_t i = 0; i < COUNT(lists); i++)
-		if (add_list(pyproject, node_at(&pyproject->top, lists[i]), name, &basket) < 0)
+		if (add_list(pyproject, node_at(&pyproject->top, lists[i]), name, &requirements) < 0)
 			return -1;
-	if (add_poetry(pyproject, node_at(&pyproject->top, "tool.poetry.dependencies"), &basket) < 0)
+	if (add_poetry(pyproject, node_at(&pyproject->top, "tool.poetry.dependencies"), &requirements) < 0)
 		return -1;
-	reader_settle(pyproject->file, &basket, group ? reader_role(name, ROLE_OPTIONAL) : ROLE_ALWAYS);
+	reader_settle(pyproject->file, &requirements, group ? reader_role(name, ROLE_OPTIONAL) : ROLE_ALWAYS);
 	return 0;
 }
 

@@ -16,7 +16,8 @@ static enum marker_verdict judge(const struct node *markers, struct version pyth
 	return best;
 }
 
-static int add_package(const struct reading *file, const struct node *package, struct basket *basket)
+static int add_package(const struct reading *file, const struct node *package,
+		       struct requirements *requirements)
 {
 	static const char *const markers[] = {"resolution-markers", "markers", "marker"};
 	static const char *const indexes[] = {"source.registry", "source.url", "index"};
@@ -26,7 +27,7 @@ static int add_package(const struct reading *file, const struct node *package, s
 		return document_error(file->err, file->path, package->line, "a package has no name");
 
 	auto_free char *where = reader_where(file, name->line);
-	struct requirement *requirement = basket_add(basket, name->text, where);
+	struct requirement *requirement = requirements_add(requirements, name->text, where);
 
 	if (!requirement_set_versions(requirement, version->text ?: ""))
 		requirement->versions = (struct bounds){0};
@@ -34,7 +35,7 @@ static int add_package(const struct reading *file, const struct node *package, s
 		requirement_set_index(requirement, node_text(package, indexes[i]));
 	for (size_t i = 0; i < COUNT(markers); i++) {
 		const struct node *marker = node_member(package, markers[i]);
-		enum marker_verdict verdict = judge(marker, basket->python);
+		enum marker_verdict verdict = judge(marker, requirements->python);
 
 		if (verdict == MARKER_INVALID)
 			return document_error(file->err, file->path, marker->line, "a marker is not valid");
@@ -47,14 +48,14 @@ static int add_package(const struct reading *file, const struct node *package, s
 int read_python_lock(const struct reading *file)
 {
 	scoped(node) top = {0};
-	scoped(basket) basket = {file->project->python, .is_locked = true};
+	scoped(requirements) requirements = {file->project->python, .is_locked = true};
 
 	if (document_parse_toml(file->path, file->text, &top, file->err) < 0)
 		return -1;
 	node_each (package,
 		   node_member(&top, node_exists(node_member(&top, "packages")) ? "packages" : "package"))
-		if (add_package(file, package, &basket) < 0)
+		if (add_package(file, package, &requirements) < 0)
 			return -1;
-	reader_settle(file, &basket, ROLE_ALWAYS);
+	reader_settle(file, &requirements, ROLE_ALWAYS);
 	return 0;
 }

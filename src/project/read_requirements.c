@@ -29,7 +29,7 @@ static size_t split_option(char *const *words, char **name, const char **value)
 	return 2;
 }
 
-size_t pip_read_option(char *const *words, struct basket *basket, const char *where)
+size_t pip_read_option(char *const *words, struct requirements *requirements, const char *where)
 {
 	auto_free char *name = NULL;
 	const char *value;
@@ -37,16 +37,16 @@ size_t pip_read_option(char *const *words, struct basket *basket, const char *wh
 	auto_free char *backend = xasprintf("pytorch/%s", value);
 
 	if (text_matches(name, INDEX_OPTIONS " " EXTRA_INDEX_OPTIONS))
-		basket_add_index(basket, value, text_matches(name, INDEX_OPTIONS), where);
+		requirements_add_index(requirements, value, text_matches(name, INDEX_OPTIONS), where);
 	else if (text_is(name, "--torch-backend"))
-		basket_add_index(basket, backend, true, where);
+		requirements_add_index(requirements, backend, true, where);
 	return taken;
 }
 
-static int read_lines(const struct reading *file, struct basket *basket, struct strv *seen);
+static int read_lines(const struct reading *file, struct requirements *requirements, struct strv *seen);
 
 /* A constraint narrows what other packages bring in, so it is as good a sign as a requirement. */
-static int include(const struct reading *file, int line, const char *name, struct basket *basket,
+static int include(const struct reading *file, int line, const char *name, struct requirements *requirements,
 		   struct strv *seen)
 {
 	auto_free char *joined =
@@ -70,11 +70,11 @@ static int include(const struct reading *file, int line, const char *name, struc
 	}
 	included.path = path;
 	included.text = text.data;
-	return read_lines(&included, basket, seen);
+	return read_lines(&included, requirements, seen);
 }
 
-static int read_options(const struct reading *file, int line, const char *text, struct basket *basket,
-			struct strv *seen)
+static int read_options(const struct reading *file, int line, const char *text,
+			struct requirements *requirements, struct strv *seen)
 {
 	auto_free char *where = reader_where(file, line);
 	scoped(strv) words = {0};
@@ -86,14 +86,14 @@ static int read_options(const struct reading *file, int line, const char *text, 
 
 		split_option(&words.items[i], &name, &value);
 		if (text_matches(name, FILE_OPTIONS) &&
-		    include(file, line, text_after(value, "file:") ?: value, basket, seen) < 0)
+		    include(file, line, text_after(value, "file:") ?: value, requirements, seen) < 0)
 			return -1;
-		i += pip_read_option(&words.items[i], basket, where);
+		i += pip_read_option(&words.items[i], requirements, where);
 	}
 	return 0;
 }
 
-static int read_line(const struct reading *file, int line, const char *raw, struct basket *basket,
+static int read_line(const struct reading *file, int line, const char *raw, struct requirements *requirements,
 		     struct strv *seen)
 {
 	auto_free char *copy = xstrdup(raw);
@@ -108,7 +108,7 @@ static int read_line(const struct reading *file, int line, const char *raw, stru
 	char *text = text_trim(copy), *options = *text == '-' ? text : strstr(text, " -") ?: strstr(text, "\t-");
 
 	/* pip ignores an index behind a requirement, but its author meant it, and installs by hand. */
-	if (options && read_options(file, line, options, basket, seen) < 0)
+	if (options && read_options(file, line, options, requirements, seen) < 0)
 		return -1;
 	if (options)
 		*options = '\0';
@@ -116,14 +116,15 @@ static int read_line(const struct reading *file, int line, const char *raw, stru
 		return 0;
 
 	bool is_conda = text_matches(text, "*[!\\<\\>\\!~=]=[0-9]*=*") && !strpbrk(text, ";/ ");
-	struct requirement *requirement = (is_conda ? basket_add_conda : basket_add_pip)(basket, text, where);
+	struct requirement *requirement =
+		(is_conda ? requirements_add_conda : requirements_add_pip)(requirements, text, where);
 
 	if (is_conda && requirement && text_is(requirement->build, "pypi_0"))
 		requirement->is_conda = false;
 	return requirement ? 0 : reader_refuse(file, line, text, "a requirement");
 }
 
-static int read_lines(const struct reading *file, struct basket *basket, struct strv *seen)
+static int read_lines(const struct reading *file, struct requirements *requirements, struct strv *seen)
 {
 	scoped(strv) lines = {0};
 
@@ -137,27 +138,27 @@ static int read_lines(const struct reading *file, struct basket *basket, struct 
 		     i++)
 			strbuf_add(&joined, lines.items[i], strlen(lines.items[i]) - 1);
 		strbuf_puts(&joined, lines.items[i]);
-		if (read_line(file, first, joined.data, basket, seen) < 0)
+		if (read_line(file, first, joined.data, requirements, seen) < 0)
 			return -1;
 	}
 	return 0;
 }
 
-int pip_read_line(const struct reading *file, int line, const char *text, struct basket *basket)
+int pip_read_line(const struct reading *file, int line, const char *text, struct requirements *requirements)
 {
 	scoped(strv) seen = {0};
 
-	return read_line(file, line, text, basket, &seen);
+	return read_line(file, line, text, requirements, &seen);
 }
 
 int read_requirements(const struct reading *file)
 {
-	scoped(basket) basket = {file->project->python};
+	scoped(requirements) requirements = {file->project->python};
 	scoped(strv) seen = {0};
 
 	strv_add(&seen, file->path);
-	if (read_lines(file, &basket, &seen) < 0)
+	if (read_lines(file, &requirements, &seen) < 0)
 		return -1;
-	reader_settle(file, &basket, ROLE_ALWAYS);
+	reader_settle(file, &requirements, ROLE_ALWAYS);
 	return 0;
 }

@@ -31,11 +31,11 @@ enum role reader_role(const char *name, enum role otherwise)
 	return otherwise;
 }
 
-void reader_settle(const struct reading *file, struct basket *basket, enum role role)
+void reader_settle(const struct reading *file, struct requirements *requirements, enum role role)
 {
 	struct needs needs = {0};
 
-	basket_settle(basket, &needs);
+	requirements_settle(requirements, &needs);
 	project_add(file->project, role > file->role ? role : file->role, &needs);
 }
 

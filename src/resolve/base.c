@@ -1,13 +1,13 @@
 #include "resolve/base.h"
 #include "base/path.h"
-#include "select/forward.h"
+#include "select/forward_compat.h"
 
 void base_borrow(struct plan *plan, const char *path)
 {
 	struct spec spec = plan_spec(plan);
 
-	components_release(&plan->components);
-	request_release(&plan->request);
+	components_clear(&plan->components);
+	request_clear(&plan->request);
 	plan->request.spec = spec;
 	text_replace(&plan->base, xstrdup(path));
 }
@@ -58,7 +58,8 @@ static int check_adopted(const struct request *asked, const struct plan *plan, s
 	bool hides = false;
 
 	vec_each (name, &asked->without)
-		hides |= !components_find(&plan->components, *name) && !text_is(*name, FORWARD_COMPONENT);
+		hides |= !components_find(&plan->components, *name) &&
+			 !text_is(*name, FORWARD_COMPAT_COMPONENT);
 	if (!request_has_profile(asked) && !hides &&
 	    (!asked->with_static || path_holds(plan->base, "lib64/libcublas_static.a")))
 		return 0;

@@ -14,13 +14,13 @@ struct search {
 	char *misfit;  /* why the newest that serves the toolkit is passed over */
 };
 
-static void search_release(struct search *search)
+static void search_clear(struct search *search)
 {
-	components_release(&search->offered);
+	components_clear(&search->offered);
 	free(search->misfit);
 }
 
-static int ask_release(struct source *source, const struct search *search, const char *label, bool is_survey,
+static int ask_release(struct source *source, const struct search *search, const char *label, bool names_only,
 		       struct components *offered, struct error *err)
 {
 	const struct solver *solver = search->solver;
@@ -31,7 +31,7 @@ static int ask_release(struct source *source, const struct search *search, const
 			      solver->platform,
 			      &(struct components){.items = (struct component *)search->wish, .len = 1},
 			      &solver->plan->components,
-			      is_survey};
+			      names_only};
 
 	return solver_ask(source, &query, offered, err);
 }
@@ -80,7 +80,7 @@ static int try_release(struct source *source, const char *label, void *context, 
 			"%s's %s %s may need the libstdc++ of gcc %d, and this system's is of gcc %d",
 			source->shown, library_table[search->library].title, version_text(version).text,
 			least_gcc, machine_libstdcxx());
-	components_release(&search->offered);
+	components_clear(&search->offered);
 	search->offered = take(offered);
 	search->version = version;
 	search->least_gcc = least_gcc;
@@ -184,7 +184,7 @@ int solve_library(const struct solver *solver, const struct component *wish, str
 		int whole = archive ? solver_keep(solver, wish, err) : 1;
 
 		*chosen = held;
-		components_release(&search.offered);
+		components_clear(&search.offered);
 		if (whole)
 			return whole < 0 ? -1 : 0;
 		asked = held;

@@ -61,7 +61,7 @@ static bool has_same_versions(const struct prefix *prefix, const struct plan *pl
 static int try_name(const struct roots *roots, const struct order *order, const struct start *start,
 		    const struct plan *plan, struct destination *place, struct error *err)
 {
-	prefix_release(&place->existing);
+	prefix_clear(&place->existing);
 	if (prefix_open(roots->own, place->name, &place->existing, err) < 0)
 		return err->kind == ERROR_MISSING ? 1 : -1;
 
@@ -101,8 +101,8 @@ int place_choose(const struct roots *roots, const struct order *order, const str
 	return placed < 0 ? -1 : 0;
 }
 
-void destination_release(struct destination *place)
+void destination_clear(struct destination *place)
 {
 	free(take(place->name));
-	prefix_release(&place->existing);
+	prefix_clear(&place->existing);
 }

@@ -22,7 +22,7 @@ struct order {
 /* Whether it asks for nothing but the presence of a match. */
 bool order_is_plain(const struct order *order);
 bool order_has_files(const struct order *order);
-void order_release(struct order *order);
+void order_clear(struct order *order);
 
 struct start {
 	struct prefix prefix;   /* what the install goes on from; may be empty */
@@ -36,7 +36,7 @@ struct start {
 /* Without `roots` no installed prefix is considered. */
 must_check int place_start(const struct roots *roots, const struct table *catalog, const struct order *order,
 			   struct start *start, struct error *err);
-void start_release(struct start *start);
+void start_clear(struct start *start);
 
 struct destination {
 	char *name;
@@ -47,6 +47,6 @@ struct destination {
 /* A prefix that has another build of something in the plan stays, and the new one goes beside it. */
 must_check int place_choose(const struct roots *roots, const struct order *order, const struct start *start,
 			    const struct plan *plan, struct destination *place, struct error *err);
-void destination_release(struct destination *place);
+void destination_clear(struct destination *place);
 /* Whether it is adopted or in a shared root, and so not ours to change. */
 bool place_is_foreign(const struct roots *roots, const struct prefix *prefix);

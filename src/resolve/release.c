@@ -6,10 +6,13 @@ int release_exists(struct source *source, const char *label, const struct platfo
 	struct component marks[] = {
 		{.name = "toolkit", .libraries_only = true}, {.name = "cuda_cudart"}, {.name = "cuda_nvcc"}};
 	struct version release = version_cut(version_of(label), 3);
-	struct query query = {"cuda",           label,
-			      release,          release,
-			      platform,         &(struct components){.items = marks, .len = COUNT(marks)},
-			      .is_survey = true};
+	struct query query = {"cuda",
+			      label,
+			      release,
+			      release,
+			      platform,
+			      &(struct components){.items = marks, .len = COUNT(marks)},
+			      .names_only = true};
 	scoped(components) offered = {0};
 
 	return source->kind->offer(source, &query, &offered, err) < 0 ? -1 : offered.len > 0;
@@ -98,7 +101,7 @@ static int list_at(struct source *source, void *context, struct error *err)
 {
 	const struct listing_question *question = context;
 
-	strv_release(question->labels);
+	strv_clear(question->labels);
 	if (source_releases(source, question->product, question->platform, question->labels, err) < 0 ||
 	    (text_is(question->product, "cuda") &&
 	     drop_lacking(source, question->platform, question->labels, err) < 0))

@@ -65,7 +65,7 @@ static void keep_obtainable(const struct relock *task, bool with_files, struct p
 	if (whole && all.len)
 		return;
 	keep_libraries_alone(&task->sources->catalog, &held->components);
-	request_release(&held->request);
+	request_clear(&held->request);
 	free(take(held->source));
 	/* A minor lets the source choose the release. */
 	if (held->cuda.count < 3)
@@ -131,7 +131,7 @@ static void choose_held(const struct relock *task, const char *platform, bool wi
 
 		plan_copy(held, precedent);
 		if (!text_is(precedent->platform, platform))
-			components_release(&held->components);
+			components_clear(&held->components);
 		keep_obtainable(task, with_files, held);
 	}
 	loosen(task, held);
@@ -142,7 +142,7 @@ static void follow(const struct plan *first, struct request *request, struct pla
 {
 	request->spec = plan_spec(first);
 	if (version_compare(held->cuda, first->cuda) != 0) {
-		plan_release(held);
+		plan_clear(held);
 		held->cuda = first->cuda;
 	}
 	library_each (i)

@@ -130,7 +130,7 @@ static int solve(const struct problem *problem, struct plan *plan, struct strv *
 		notes};
 
 	request_copy(&plan->request, problem->request);
-	components_release(&plan->request.implied);
+	components_clear(&plan->request.implied);
 	if (check_held(&solver, err) < 0 || solve_toolkit(&solver, err) < 0)
 		return -1;
 	if (problem->toolkit_only)
@@ -156,7 +156,7 @@ int resolve(const struct problem *problem, struct plan *plan, struct strv *notes
 		return -1;
 	vec_each (note, &said)
 		strv_add_unique(notes, *note);
-	plan_release(plan);
+	plan_clear(plan);
 	*plan = take(solved);
 	return 0;
 }

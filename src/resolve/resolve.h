@@ -4,8 +4,8 @@
  */
 #pragma once
 
+#include "choose/machine.h"
 #include "model/contents.h"
-#include "resolve/machine.h"
 #include "source/source.h"
 
 struct problem {

@@ -22,11 +22,11 @@ bool order_is_plain(const struct order *order)
 	       !order->name && !order->host_compiler && !order->upgrade && !order->no_fixups;
 }
 
-void order_release(struct order *order)
+void order_clear(struct order *order)
 {
-	request_release(&order->request);
-	strv_release(&order->cudnn_files);
-	strv_release(&order->library_files);
+	request_clear(&order->request);
+	strv_clear(&order->cudnn_files);
+	strv_clear(&order->library_files);
 }
 
 /* The request of `held` and the order's, as one. */
@@ -91,7 +91,7 @@ static int find_sibling(const struct starting *state, struct error *err)
 			return -1;
 		if (match.name) {
 			spec = closer;
-			prefix_release(&state->start->prefix);
+			prefix_clear(&state->start->prefix);
 			state->start->prefix = take(match);
 		}
 	}
@@ -188,7 +188,7 @@ static int start_from_installed(const struct starting *state, struct error *err)
 	/* Libraries that were adopted without a compiler are no toolkit to go on from. */
 	if (prefix->receipt.adopted && spec->kind == SPEC_VERSION && path_is_folder(prefix->path) &&
 	    !path_holds(prefix->path, PREFIX_NVCC))
-		prefix_release(prefix);
+		prefix_clear(prefix);
 	if (!prefix->name)
 		return 0;
 	plan_copy(&start->held, &prefix->receipt.plan);
@@ -242,10 +242,10 @@ int place_start(const struct roots *roots, const struct table *catalog, const st
 	return error_hint(err, "versions look like 12.4 or 12.4-cudnn9; 'cudaenv list --remote' shows them");
 }
 
-void start_release(struct start *start)
+void start_clear(struct start *start)
 {
-	prefix_release(&start->prefix);
-	request_release(&start->request);
-	plan_release(&start->held);
-	strv_release(&start->borrowed);
+	prefix_clear(&start->prefix);
+	request_clear(&start->request);
+	plan_clear(&start->held);
+	strv_clear(&start->borrowed);
 }

@@ -1,7 +1,7 @@
 /* The toolkit's part of a plan: its release, and each component from the first source that has it. */
 #include "resolve/release.h"
 #include "resolve/solver.h"
-#include "select/forward.h"
+#include "select/forward_compat.h"
 
 struct search {
 	struct solver *solver;
@@ -9,9 +9,9 @@ struct search {
 	const struct source *last; /* that answered */
 };
 
-static void search_release(struct search *search)
+static void search_clear(struct search *search)
 {
-	components_release(&search->lacking);
+	components_clear(&search->lacking);
 }
 
 static void toolkit_wishes(const struct solver *solver, struct version cuda, struct components *wanted)
@@ -278,9 +278,9 @@ int solve_toolkit(struct solver *solver, struct error *err)
 		return -1;
 	if (!solver->held->cuda.count || is_newer(plan, solver->held))
 		return 0;
-	components_release(&plan->components);
-	components_release(&search.lacking);
-	strv_release(solver->notes);
+	components_clear(&plan->components);
+	components_clear(&search.lacking);
+	strv_clear(solver->notes);
 	free(take(plan->platform));
 	free(take(plan->source));
 	return go_on_from_held(&search, err);
@@ -294,11 +294,12 @@ int solve_compat(struct solver *solver, struct error *err)
 	struct problem problem = *solver->problem;
 	struct solver adding = *solver;
 
-	if (components_find(&plan->components, FORWARD_COMPONENT) || !platform_is_native(solver->platform) ||
-	    strv_has(&problem.request->without, FORWARD_COMPONENT) || !machine_needs_compat(plan->cuda) ||
-	    (plan->base && forward_release(plan->base).count))
+	if (components_find(&plan->components, FORWARD_COMPAT_COMPONENT) ||
+	    !platform_is_native(solver->platform) ||
+	    strv_has(&problem.request->without, FORWARD_COMPAT_COMPONENT) ||
+	    !machine_needs_compat(plan->cuda) || (plan->base && forward_compat_release(plan->base).count))
 		return 0;
-	request_wish(&request.with, FORWARD_COMPONENT, false, plan->request.with_static);
+	request_wish(&request.with, FORWARD_COMPAT_COMPONENT, false, plan->request.with_static);
 	problem.request = &request;
 	adding.problem = &problem;
 	search.solver = &adding;
@@ -311,7 +312,8 @@ int solve_compat(struct solver *solver, struct error *err)
 	strv_add_owned(
 		solver->notes,
 		xasprintf("the driver %s is older than CUDA %s%s%s",
-			  forward_driver_text(forward_kernel_driver()).text, version_text(plan->cuda).text,
+			  forward_compat_driver_text(forward_compat_kernel_driver()).text,
+			  version_text(plan->cuda).text,
 			  result < 0 ? ", and NVIDIA's compat libraries would mend that, but "
 				     : ", so NVIDIA's compat libraries are added; --without compat declines",
 			  result < 0 ? err->message : ""));

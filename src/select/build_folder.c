@@ -107,7 +107,7 @@ static void read_meson(struct build_folder *folder, const char *info)
 
 bool build_folder_open(struct build_folder *folder, const char *path)
 {
-	build_folder_release(folder);
+	build_folder_clear(folder);
 	folder->path = xstrdup(path);
 
 	auto_free char *cache = file_text(path, "CMakeCache.txt");
@@ -156,7 +156,7 @@ char *build_folder_describe(const struct build_folder *folder)
 			       : xasprintf("CUDA %s", version_text(folder->cuda).text);
 }
 
-void build_folder_release(struct build_folder *folder)
+void build_folder_clear(struct build_folder *folder)
 {
 	free(folder->path);
 	free(folder->source);

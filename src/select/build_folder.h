@@ -32,4 +32,4 @@ bool build_folder_is_stale(const struct build_folder *folder, const char *toolki
 bool build_folder_path_is_in(const char *path, const char *toolkit);
 /* "CUDA 12.4 (PATH)", as far as that is known. */
 char *build_folder_describe(const struct build_folder *folder);
-void build_folder_release(struct build_folder *folder);
+void build_folder_clear(struct build_folder *folder);

@@ -10,7 +10,7 @@ int prefix_open(const char *root, const char *name, struct prefix *prefix, struc
 	if (receipt_read(opened.folder, &opened.receipt, err) < 0)
 		return -1;
 	opened.path = xstrdup(opened.receipt.adopted ?: opened.folder);
-	prefix_release(prefix);
+	prefix_clear(prefix);
 	*prefix = take(opened);
 	return 0;
 }
@@ -35,9 +35,9 @@ char *prefix_library_folder(const char *path)
 	return path_join(path, !path_holds(path, "lib64") && path_holds(path, "lib") ? "lib" : "lib64");
 }
 
-void prefix_release(struct prefix *prefix)
+void prefix_clear(struct prefix *prefix)
 {
-	receipt_release(&prefix->receipt);
+	receipt_clear(&prefix->receipt);
 	free(prefix->name);
 	free(prefix->root);
 	free(prefix->folder);
@@ -99,10 +99,10 @@ int prefixes_list_all(const struct roots *roots, struct prefixes *list, struct r
 	return 0;
 }
 
-void prefixes_release(struct prefixes *list)
+void prefixes_clear(struct prefixes *list)
 {
 	vec_each (prefix, list)
-		prefix_release(prefix);
+		prefix_clear(prefix);
 	free(take(*list).items);
 }
 
@@ -139,7 +139,7 @@ static int match_exact_name(const char *root, const struct spec *spec, const str
 	    prefix_open(root, spec->text, found, err) < 0)
 		return err->kind == ERROR_MISSING ? 0 : -1;
 	if (lock && !lockfile_satisfied(lock, &found->receipt.plan))
-		prefix_release(found);
+		prefix_clear(found);
 	return 0;
 }
 
@@ -148,7 +148,7 @@ int prefix_match_in(const char *root, const struct spec *spec, const struct lock
 {
 	scoped(strv) names = {0};
 
-	prefix_release(found);
+	prefix_clear(found);
 	if (spec->kind == SPEC_SYSTEM)
 		return 0;
 	if (match_exact_name(root, spec, lock, found, err) < 0)
@@ -166,7 +166,7 @@ int prefix_match_in(const char *root, const struct spec *spec, const struct lock
 		    !plan_fits_spec(plan, spec) || (lock && !lockfile_satisfied(lock, plan)))
 			continue;
 		if (!found->name || is_better(spec, &candidate.receipt, &found->receipt)) {
-			prefix_release(found);
+			prefix_clear(found);
 			*found = take(candidate);
 		}
 	}
@@ -183,7 +183,7 @@ static bool only_adds_library(const struct prefix *prefix, const struct spec *sp
 int prefix_match(const struct roots *roots, const struct spec *spec, const struct lockfile *lock,
 		 struct prefix *found, struct error *err)
 {
-	prefix_release(found);
+	prefix_clear(found);
 	vec_each (root, &roots->all) {
 		scoped(prefix) match = {0};
 
@@ -192,7 +192,7 @@ int prefix_match(const struct roots *roots, const struct spec *spec, const struc
 		    (*root == roots->own || !err->errnum))
 			return -1;
 		if (match.name) {
-			prefix_release(found);
+			prefix_clear(found);
 			*found = take(match);
 		}
 		if (found->name && !only_adds_library(found, spec))

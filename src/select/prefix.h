@@ -28,7 +28,7 @@ must_check int prefix_check_present(const struct prefix *prefix, struct error *e
 bool prefix_fits_spec(const struct prefix *prefix, const struct spec *spec);
 /* The toolkit's folder of libraries. */
 char *prefix_library_folder(const char *path);
-void prefix_release(struct prefix *prefix);
+void prefix_clear(struct prefix *prefix);
 
 /* Adds a root's prefixes, oldest release first. Unreadable ones are reported, or an error without `reporter`.
  */
@@ -36,7 +36,7 @@ must_check int prefixes_list(const char *root, struct prefixes *list, struct rep
 			     struct error *err);
 must_check int prefixes_list_all(const struct roots *roots, struct prefixes *list, struct reporter *reporter,
 				 struct error *err);
-void prefixes_release(struct prefixes *list);
+void prefixes_clear(struct prefixes *list);
 
 /* The best match in one root, among those that satisfy `lock` if there is one. None leaves `found` empty. */
 must_check int prefix_match_in(const char *root, const struct spec *spec, const struct lockfile *lock,

@@ -57,9 +57,9 @@ void python_find(struct python *python)
 	}
 }
 
-void python_release(struct python *python)
+void python_clear(struct python *python)
 {
-	strv_release(&python->sites);
+	strv_clear(&python->sites);
 	free(take(*python).folder);
 }
 

@@ -33,7 +33,7 @@ struct python_packages {
 void python_find(struct python *python);
 /* The interpreter of one that was found. */
 char *python_program(const struct python *python);
-void python_release(struct python *python);
+void python_clear(struct python *python);
 
 /* Adds the packages whose names match shell patterns, such as "nvidia-* cuda-toolkit". Of two with one name,
  * only the one that Python imports. */
@@ -41,7 +41,7 @@ void python_packages_list(const struct python *python, const char *patterns,
 			  struct python_packages *packages);
 const struct python_package *python_packages_find(const struct python_packages *packages,
 						  const char *pattern);
-void python_packages_release(struct python_packages *packages);
+void python_packages_clear(struct python_packages *packages);
 
 /* A package's name as indexes compare it: in lower case, with '-' for each run of "-_.". */
 char *python_name(const char *text, size_t len);

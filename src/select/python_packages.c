@@ -58,7 +58,7 @@ const struct python_package *python_packages_find(const struct python_packages *
 	return NULL;
 }
 
-void python_packages_release(struct python_packages *packages)
+void python_packages_clear(struct python_packages *packages)
 {
 	vec_each (package, packages) {
 		free(package->name);

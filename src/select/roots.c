@@ -55,8 +55,8 @@ char *roots_prefix_folder(const char *root, const char *name)
 	return xasprintf("%s/versions/%s", root, name);
 }
 
-void roots_release(struct roots *roots)
+void roots_clear(struct roots *roots)
 {
-	strv_release(&roots->all);
+	strv_clear(&roots->all);
 	roots->own = NULL;
 }

@@ -17,7 +17,7 @@ char *roots_global_path(const char *root);
 /* The global choice in force, or NULL: an administrator's serves the users who have made none. */
 char *roots_find_global(const struct roots *roots);
 char *roots_prefix_folder(const char *root, const char *name);
-void roots_release(struct roots *roots);
+void roots_clear(struct roots *roots);
 
 /* The own root and the shared ones where no variable names them. The first may be NULL. */
 char *roots_own(const char *shim_root);

@@ -127,9 +127,9 @@ char *selection_override_note(const struct roots *roots, const struct selection 
 			 selection->spec.text, pinned.spec.text, pinned.file);
 }
 
-void selection_release(struct selection *selection)
+void selection_clear(struct selection *selection)
 {
 	free(take(selection->file));
-	lockfile_release(&selection->lock);
-	prefix_release(&selection->prefix);
+	lockfile_clear(&selection->lock);
+	prefix_clear(&selection->prefix);
 }

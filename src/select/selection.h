@@ -39,4 +39,4 @@ const char *selection_name(const struct selection *selection);
 const char *selection_origin(const struct selection *selection);
 /* A sentence if CUDAENV_VERSION hides a pin that means something else here, or NULL. */
 char *selection_override_note(const struct roots *roots, const struct selection *selection);
-void selection_release(struct selection *selection);
+void selection_clear(struct selection *selection);

@@ -35,7 +35,7 @@ const char *activation_value(const struct activation *activation, const char *na
 	return value;
 }
 
-void activation_release(struct activation *activation)
+void activation_clear(struct activation *activation)
 {
 	vec_each (assignment, activation) {
 		free(assignment->name);

@@ -41,7 +41,7 @@ void activation_apply(const struct activation *activation, struct strv *env);
 bool activation_is_applied(const struct activation *activation, const struct strv *env);
 /* Removes the first such entry from a list variable, and says whether there was one. */
 bool activation_drop_entry(struct strv *env, const char *name, const char *entry);
-void activation_release(struct activation *activation);
+void activation_clear(struct activation *activation);
 
 /* Fills `env` with this process's environment as it is with `prefix` selected. */
 must_check int activation_environment(const struct prefix *prefix, struct strv *env, struct error *err);

@@ -1,17 +1,17 @@
 /* What selecting a prefix sets on Linux. */
 #include "base/environ.h"
 #include "base/path.h"
-#include "select/beside.h"
-#include "select/forward.h"
+#include "select/forward_compat.h"
 #include "select/program.h"
+#include "select/wheel_conflicts.h"
 #include "shell/activation.h"
 #include "shell/refusal.h"
 
 /* The HPC SDK keeps the toolkit in cuda/X.Y, and cuBLAS and the like in math_libs/X.Y. */
 static void add_math_libs(struct activation *activation, const char *toolkit, bool with_libraries)
 {
-	auto_free char *beside = xasprintf("%s/../../math_libs/%s", toolkit, path_name(toolkit));
-	auto_free char *math = path_normalize(beside);
+	auto_free char *wheel_conflicts = xasprintf("%s/../../math_libs/%s", toolkit, path_name(toolkit));
+	auto_free char *math = path_normalize(wheel_conflicts);
 
 	if (!path_is_folder(math))
 		return;
@@ -52,7 +52,7 @@ void activation_init_full(struct activation *activation, const struct prefix *pr
 }
 
 static int note_library_path(struct activation *activation, const struct prefix *prefix,
-			     struct beside *beside, struct error *err)
+			     struct wheel_conflicts *wheel_conflicts, struct error *err)
 {
 	const char *mode = setting("CUDAENV_LIBRARY_PATH") ?: "auto";
 
@@ -60,9 +60,9 @@ static int note_library_path(struct activation *activation, const struct prefix 
 		activation->library_note = xstrdup("CUDAENV_LIBRARY_PATH is 'never'");
 	} else if (strcasecmp(mode, "auto") == 0) {
 		if (!activation->for_nvcc)
-			beside_decide(prefix, beside);
+			wheel_conflicts_find(prefix, wheel_conflicts);
 		activation->library_note =
-			xstrdup(activation->for_nvcc ? "nvcc.profile adds it" : beside->obstacle);
+			xstrdup(activation->for_nvcc ? "nvcc.profile adds it" : wheel_conflicts->obstacle);
 	} else if (strcasecmp(mode, "always") != 0) {
 		return error_set(err, "CUDAENV_LIBRARY_PATH is '%s', not 'auto', 'always' or 'never'", mode);
 	}
@@ -72,19 +72,19 @@ static int note_library_path(struct activation *activation, const struct prefix 
 int activation_init(struct activation *activation, const struct prefix *prefix, struct error *err)
 {
 	auto_free char *compat = NULL;
-	scoped(beside) beside = {0};
+	scoped(wheel_conflicts) wheel_conflicts = {0};
 
 	if (!prefix->name)
 		return 0;
-	if (note_library_path(activation, prefix, &beside, err) < 0 ||
-	    forward_folder(prefix, &compat, err) < 0)
+	if (note_library_path(activation, prefix, &wheel_conflicts, err) < 0 ||
+	    forward_compat_folder(prefix, &compat, err) < 0)
 		return -1;
 	if (!fill(activation, prefix, !activation->library_note))
 		refusal_add_if_needed(activation);
-	vec_each (folder, &beside.folders)
+	vec_each (folder, &wheel_conflicts.folders)
 		activation_add(activation, "LD_LIBRARY_PATH", xstrdup(*folder), true);
 	/* The linker writes this into what it links, which then needs no LD_LIBRARY_PATH. */
-	if (beside.obstacle)
+	if (wheel_conflicts.obstacle)
 		activation_add(activation, "LD_RUN_PATH",
 			       prefix_library_folder(program_exposed_folder(prefix)), true);
 	if (compat)

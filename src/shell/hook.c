@@ -184,8 +184,8 @@ void hook_step(struct hook *hook, const struct roots *roots, enum shell shell, c
 		save_memo(&hook->code, shell, new_memo);
 }
 
-void hook_release(struct hook *hook)
+void hook_clear(struct hook *hook)
 {
-	strbuf_release(&hook->code);
-	strv_release(&hook->messages);
+	strbuf_clear(&hook->code);
+	strv_clear(&hook->messages);
 }

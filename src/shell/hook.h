@@ -20,4 +20,4 @@ struct hook {
 /* With `to_front`, and at the first step (an empty `memo`), the prefix goes first even if it is active. */
 void hook_step(struct hook *hook, const struct roots *roots, enum shell shell, const char *memo,
 	       bool to_front);
-void hook_release(struct hook *hook);
+void hook_clear(struct hook *hook);

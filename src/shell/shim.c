@@ -87,9 +87,9 @@ int shim_resolve(struct shim *shim, const struct roots *roots, char *const *argv
 	return is_nvcc && caller_is_compiler_cache(argv) ? parent_add_identity(&shim->argv, err) : 0;
 }
 
-void shim_release(struct shim *shim)
+void shim_clear(struct shim *shim)
 {
-	selection_release(&shim->selection);
-	strv_release(&shim->env);
-	strv_release(&shim->argv);
+	selection_clear(&shim->selection);
+	strv_clear(&shim->env);
+	strv_clear(&shim->argv);
 }

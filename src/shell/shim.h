@@ -14,4 +14,4 @@ struct shim {
  */
 must_check int shim_resolve(struct shim *shim, const struct roots *roots, char *const *argv,
 			    struct error *err);
-void shim_release(struct shim *shim);
+void shim_clear(struct shim *shim);

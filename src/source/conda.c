@@ -38,7 +38,7 @@ static int open_conda(struct source *source, const char *word, struct error *err
 
 static void close_conda(struct source *source)
 {
-	conda_channel_release(source->state);
+	conda_channel_clear(source->state);
 	free(source->state);
 }
 
@@ -97,9 +97,9 @@ static int list_releases(struct source *source, const char *product, const struc
 				      text_after(source->shown, CONDA_SCHEME) ?: "conda-forge");
 }
 
-static int deliver(struct source *source, struct delivery *delivery, struct error *err)
+static int fetch(struct source *source, struct client_fetch *client_fetch, struct error *err)
 {
-	return conda_deliver(source->state, delivery, err);
+	return conda_fetch(source->state, client_fetch, err);
 }
 
 const char *conda_named_channel(const struct sources *sources)
@@ -119,6 +119,6 @@ const struct source_kind conda_kind = {
 	.open = open_conda,
 	.releases = list_releases,
 	.offer = conda_offer,
-	.deliver = deliver,
+	.fetch = fetch,
 	.close = close_conda,
 };

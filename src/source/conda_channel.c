@@ -26,9 +26,9 @@ const char *conda_channel_folder(const struct conda_channel *channel)
 
 static void forget(struct conda_channel *channel)
 {
-	strv_release(&channel->usable);
-	strv_release(&channel->searched);
-	conda_packages_release(&channel->packages);
+	strv_clear(&channel->usable);
+	strv_clear(&channel->searched);
+	conda_packages_clear(&channel->packages);
 }
 
 /* Most of a search's time goes into loading the index, so one asks for all that we may ever want. If that
@@ -50,7 +50,7 @@ static int search_all(struct conda_channel *channel, struct error *err)
 			return 0;
 		}
 	/* It has not understood, or has taken the first name alone. */
-	conda_packages_release(&channel->packages);
+	conda_packages_clear(&channel->packages);
 	return 0;
 }
 
@@ -94,8 +94,8 @@ int conda_channel_search(struct conda_channel *channel, const struct platform *p
 	return 0;
 }
 
-void conda_channel_release(struct conda_channel *channel)
+void conda_channel_clear(struct conda_channel *channel)
 {
 	forget(channel);
-	conda_client_release(&channel->client);
+	conda_client_clear(&channel->client);
 }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "model/catalog.h"
+#include "source/client_fetch.h"
 #include "source/conda_client.h"
-#include "source/delivery.h"
 
 #define CONDA_SCHEME "conda:"
 
@@ -39,6 +39,7 @@ must_check int conda_channel_search(struct conda_channel *channel, const struct 
 				    const char *name, bool offline, struct error *err);
 /* NULL unless the channel is a folder. */
 const char *conda_channel_folder(const struct conda_channel *channel);
-void conda_channel_release(struct conda_channel *channel);
+void conda_channel_clear(struct conda_channel *channel);
 
-must_check int conda_deliver(struct conda_channel *channel, struct delivery *delivery, struct error *err);
+must_check int conda_fetch(struct conda_channel *channel, struct client_fetch *client_fetch,
+			   struct error *err);

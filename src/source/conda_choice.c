@@ -140,7 +140,7 @@ bool conda_choose(struct conda_choice *choice, const struct strv *names)
 	return solve_all(choice, names, false, NULL);
 }
 
-void conda_choice_release(struct conda_choice *choice)
+void conda_choice_clear(struct conda_choice *choice)
 {
 	free(take(*choice).items);
 }

@@ -19,4 +19,4 @@ struct conda_choice {
 bool conda_choose(struct conda_choice *choice, const struct strv *names);
 const struct conda_package *conda_chosen(const struct conda_choice *choice, const char *name);
 bool conda_knows(const struct conda_packages *known, const char *name);
-void conda_choice_release(struct conda_choice *choice);
+void conda_choice_clear(struct conda_choice *choice);

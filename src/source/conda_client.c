@@ -147,11 +147,11 @@ int conda_client_failure(const struct conda_client *client, const struct process
 			run->status, *words ? ": " : "", words);
 }
 
-void conda_client_release(struct conda_client *client)
+void conda_client_clear(struct conda_client *client)
 {
 	free(take(client->channel));
 	free(take(client->program));
-	strv_release(&client->caches);
+	strv_clear(&client->caches);
 }
 
 /* `news` is what the user is told if it takes long; it may be NULL. */

@@ -41,7 +41,7 @@ char *conda_client_complaint(const struct process *run);
 /* "CLIENT could not TASK", with the complaint. */
 int conda_client_failure(const struct conda_client *client, const struct process *run, enum error_kind kind,
 			 const char *task, struct error *err);
-void conda_client_release(struct conda_client *client);
+void conda_client_clear(struct conda_client *client);
 
 /* Adds the packages whose names match. Only mamba takes several patterns. ERROR_UNREACHABLE without a client
  * or an answer. */

@@ -1,6 +1,6 @@
 /* Which of a channel's packages make up the wanted components. */
 #include "host/compat.h"
-#include "select/forward.h"
+#include "select/forward_compat.h"
 #include "source/conda.h"
 #include "source/conda_channel.h"
 #include "source/conda_choice.h"
@@ -184,7 +184,7 @@ int conda_offer(struct source *source, const struct query *query, struct compone
 		conda_entries(&source->owner->catalog, query->platform, query->wanted->items->name, &entries);
 		judge.lead = entries.len ? entries.items[0] : "";
 	}
-	if (components_find(query->wanted, FORWARD_COMPONENT))
+	if (components_find(query->wanted, FORWARD_COMPAT_COMPONENT))
 		judge.driver_branch = compat_driver_branch(query->cuda).part[0];
 	vec_each (package, &channel->packages)
 		if (query->held && components_have_hash(query->held, package->sha256))

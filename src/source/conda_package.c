@@ -77,7 +77,7 @@ bool conda_packages_read(struct conda_packages *found, const char *text, int sta
 	return true;
 }
 
-void conda_packages_release(struct conda_packages *packages)
+void conda_packages_clear(struct conda_packages *packages)
 {
 	vec_each (package, packages) {
 		free(package->name);
@@ -85,7 +85,7 @@ void conda_packages_release(struct conda_packages *packages)
 		free(package->build);
 		free(package->license);
 		free(package->url);
-		strv_release(&package->depends);
+		strv_clear(&package->depends);
 	}
 	free(take(*packages).items);
 }

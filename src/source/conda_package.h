@@ -24,4 +24,4 @@ bool conda_is_masked(const char *url);
  * address has that word. False if that is no answer.
  */
 bool conda_packages_read(struct conda_packages *found, const char *text, int status, const char *channel);
-void conda_packages_release(struct conda_packages *packages);
+void conda_packages_clear(struct conda_packages *packages);

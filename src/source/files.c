@@ -82,9 +82,9 @@ int files_add_library(const char *path, const char *name, struct components *com
 }
 
 /* A lock knows a user's file by its name and hash alone, so only the user can say where it is. */
-static int deliver(struct source *source, struct delivery *delivery, struct error *err)
+static int fetch(struct source *source, struct client_fetch *client_fetch, struct error *err)
 {
-	const struct component *archive = delivery->items->archive;
+	const struct component *archive = client_fetch->items->archive;
 	const char *name = text_after(archive->location, LOCKFILE_FILE);
 
 	(void)source;
@@ -93,4 +93,4 @@ static int deliver(struct source *source, struct delivery *delivery, struct erro
 	return error_hint(err, "give your copy of it: cudaenv install --with PATH/%s", name);
 }
 
-const struct source_kind files_kind = {.scheme = LOCKFILE_FILE, .deliver = deliver};
+const struct source_kind files_kind = {.scheme = LOCKFILE_FILE, .fetch = fetch};

@@ -6,7 +6,7 @@
 
 #include "base/report.h"
 #include "model/catalog.h"
-#include "source/delivery.h"
+#include "source/client_fetch.h"
 
 struct source;
 
@@ -19,7 +19,7 @@ struct query {
 	const struct platform *platform;
 	const struct components *wanted; /* names and options */
 	const struct components *held;   /* what the offer must agree with; may be NULL */
-	bool is_survey; /* only whether it has something counts, so an offer needs no more than its name */
+	bool names_only; /* only whether it has something counts, so an offer needs no more than its name */
 };
 
 enum statics {
@@ -51,7 +51,7 @@ struct source_kind {
 	/* It has one of these two. `address` gives a URL with any credentials, or a path. */
 	char *(*address)(const struct source *source, const struct component *archive);
 	/* Called first, and whenever the client has ended with parcels missing: see delivery.h. */
-	int (*deliver)(struct source *source, struct delivery *delivery, struct error *err);
+	int (*fetch)(struct source *source, struct client_fetch *client_fetch, struct error *err);
 	void (*close)(struct source *source); /* may be NULL */
 };
 

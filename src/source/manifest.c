@@ -1,7 +1,7 @@
 #include "source/manifest.h"
 #include "base/path.h"
 #include "host/compat.h"
-#include "select/forward.h"
+#include "select/forward_compat.h"
 #include "unpack/sniff.h"
 
 #include <jansson.h>
@@ -98,7 +98,7 @@ int manifest_offer(const struct source *source, const struct strbuf *text, const
 		json_t *artifact = find_artifact(json_object_get(entry, query->platform->name), query);
 
 		/* To CUDA 13.1.0 the compat libraries of all but Jetson are in the driver's archive. */
-		if (!artifact && text_is(wanted->name, FORWARD_COMPONENT) && query->platform->target) {
+		if (!artifact && text_is(wanted->name, FORWARD_COMPAT_COMPONENT) && query->platform->target) {
 			entry = json_object_get(manifest, "nvidia_driver");
 			artifact = find_artifact(json_object_get(entry, query->platform->name), query);
 		}

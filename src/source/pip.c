@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "select/python.h"
 #include "source/client.h"
-#include "source/shelf.h"
+#include "source/wheel_index.h"
 
 #define ANSWER_LIMIT (8 * MIB)
 
@@ -45,7 +45,7 @@ int pip_command(const char *command, const struct platform *platform, size_t lac
 	}
 	strv_add_all(argv, ARGV(pythons.items[lacking], "-B", "-c"));
 	strv_add_owned(argv, data_text("ask_pip.py"));
-	strv_add_all(argv, ARGV(command, shelf_processor(platform)));
+	strv_add_all(argv, ARGV(command, wheel_index_processor(platform)));
 	return 0;
 }
 
@@ -68,13 +68,13 @@ int pip_failure(const struct process *run, const char *task, struct error *err)
 	return error_hint(err, "'pip config list' shows its indexes; a folder of wheels is a source too");
 }
 
-static void read_line(struct shelf *shelf, const char *line)
+static void read_line(struct wheel_index *wheel_index, const char *line)
 {
 	scoped(strv) fields = {0};
 
 	strv_fields(&fields, line, "\t");
 
-	struct wheel *wheel = shelf_add_file(shelf, fields.items[0]);
+	struct wheel *wheel = wheel_index_add_file(wheel_index, fields.items[0]);
 
 	if (!wheel || fields.len < 3 || !sha256_is_valid(fields.items[1]))
 		return;
@@ -84,16 +84,17 @@ static void read_line(struct shelf *shelf, const char *line)
 	strv_add_all(&wheel->requires, (const char *const *)fields.items + 3);
 }
 
-static int ask(struct shelf *shelf, const char *command, const struct strv *words, struct error *err)
+static int ask(struct wheel_index *wheel_index, const char *command, const struct strv *words,
+	       struct error *err)
 {
-	if (shelf->owner->offline)
+	if (wheel_index->owner->offline)
 		return error_of(err, ERROR_UNREACHABLE, "offline, and pypi needs the network");
-	for (;; shelf->python++) {
+	for (;; wheel_index->python++) {
 		scoped(process) run = {.errors_apart = true};
 		scoped(strv) argv = {0};
 		scoped(strv) lines = {0};
 
-		if (pip_command(command, shelf->platform, shelf->python, &argv, err) < 0)
+		if (pip_command(command, wheel_index->platform, wheel_index->python, &argv, err) < 0)
 			return -1;
 		strv_add_all(&argv, (const char *const *)words->items);
 		if (process_run(&run, (const char *const *)argv.items, err) < 0)
@@ -106,19 +107,19 @@ static int ask(struct shelf *shelf, const char *command, const struct strv *word
 			return error_set(err, "pip's index lists more files than the limit");
 		strv_split(&lines, run.output.data, "\r\n");
 		vec_each (line, &lines)
-			read_line(shelf, *line);
+			read_line(wheel_index, *line);
 		return 0;
 	}
 }
 
-static int list(struct shelf *shelf, const struct strv *names, struct error *err)
+static int list(struct wheel_index *wheel_index, const struct strv *names, struct error *err)
 {
-	return ask(shelf, "list", names, err);
+	return ask(wheel_index, "list", names, err);
 }
 
-static int fetch_details(struct shelf *shelf, const struct strv *picks, struct error *err)
+static int fetch_details(struct wheel_index *wheel_index, const struct strv *picks, struct error *err)
 {
-	return ask(shelf, "describe", picks, err);
+	return ask(wheel_index, "describe", picks, err);
 }
 
-const struct shelf_kind pip_shelf = {.list = list, .fetch_details = fetch_details};
+const struct wheel_index_kind pip_index = {.list = list, .fetch_details = fetch_details};

@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "host/compat.h"
 #include "net/digest.h"
-#include "select/forward.h"
+#include "select/forward_compat.h"
 #include "source/index.h"
 #include "source/legacy.h"
 #include "source/manifest.h"
@@ -46,7 +46,7 @@ int redist_document(struct source *source, const char *location, struct strbuf *
 	auto_free char *address = url_join(source->base, location);
 	auto_free char *cached = cache_path(source, location);
 
-	strbuf_release(text);
+	strbuf_clear(text);
 	if (!url_is_remote(address))
 		return check_folder(source, err) < 0 ? -1 : file_read(address, DOCUMENT_LIMIT, text, err);
 	if (cached && source->owner->offline && file_read(cached, DOCUMENT_LIMIT, text, err) == 0)
@@ -149,7 +149,7 @@ static int read_manifest(struct source *source, const char *location, struct str
 
 	if (redist_document(source, location, text, err) == 0)
 		return 0;
-	strbuf_release(text);
+	strbuf_clear(text);
 	return cached && err->kind == ERROR_UNREACHABLE ? file_read(cached, DOCUMENT_LIMIT, text, &ignored)
 							: -1;
 }
@@ -174,13 +174,13 @@ static int offer_from_manifest(struct source *source, const struct query *query,
 static int offer_compat(struct source *source, const struct query *toolkit, struct components *offered,
 			struct error *err)
 {
-	struct component *wanted = components_find(toolkit->wanted, FORWARD_COMPONENT);
+	struct component *wanted = components_find(toolkit->wanted, FORWARD_COMPAT_COMPONENT);
 	struct query query = {"nvidia-driver", .cuda = toolkit->cuda, .platform = toolkit->platform,
 			      .wanted = &(struct components){.items = wanted, .len = 1}};
 	struct version branch = compat_driver_branch(toolkit->cuda);
 	scoped(strv) labels = {0};
 
-	if (!wanted || !branch.count || components_find(offered, FORWARD_COMPONENT))
+	if (!wanted || !branch.count || components_find(offered, FORWARD_COMPAT_COMPONENT))
 		return 0;
 	if (list_releases(source, query.product, query.platform, &labels, err) < 0)
 		return -1;

@@ -82,7 +82,7 @@ bool sources_gave(const struct sources *sources, const struct component *archive
 
 static bool has_client(const struct component *archive)
 {
-	return source_kind_of(archive) && source_kind_of(archive)->deliver;
+	return source_kind_of(archive) && source_kind_of(archive)->fetch;
 }
 
 static bool knows_origin(const struct component *archive)
@@ -137,7 +137,7 @@ bool routes_give_up(struct routes *routes, const struct component *archive, cons
 	return true;
 }
 
-void routes_release(struct routes *routes)
+void routes_clear(struct routes *routes)
 {
-	strv_release(&routes->closed);
+	strv_clear(&routes->closed);
 }

@@ -16,4 +16,4 @@ must_check int routes_address(const struct routes *routes, const struct componen
 			      struct error *err);
 /* After a failed download: gives its address up, and says whether another is worth trying. */
 bool routes_give_up(struct routes *routes, const struct component *archive, const struct error *failure);
-void routes_release(struct routes *routes);
+void routes_clear(struct routes *routes);

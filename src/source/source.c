@@ -7,14 +7,14 @@
 static const struct source_kind *const kinds[] = {&conda_kind, &venv_kind, &wheels_kind, &files_kind,
 						  &redist_kind};
 
-void source_release(struct source *source)
+void source_clear(struct source *source)
 {
 	if (source->kind && source->kind->close)
 		source->kind->close(source);
 	free(source->base);
 	free(source->shown);
-	http_release(&source->http);
-	strv_release(&source->manifests_used);
+	http_clear(&source->http);
+	strv_clear(&source->manifests_used);
 	*source = (struct source){0};
 }
 
@@ -87,18 +87,18 @@ bool sources_keep_copyable(struct sources *sources)
 
 	vec_each (source, sources)
 		if (source->kind->scheme)
-			source_release(source);
+			source_clear(source);
 		else
 			sources->items[kept++] = *source;
 	sources->len = kept;
 	return kept;
 }
 
-void sources_release(struct sources *sources)
+void sources_clear(struct sources *sources)
 {
 	vec_each (source, sources)
-		source_release(source);
-	table_release(&sources->catalog);
+		source_clear(source);
+	table_clear(&sources->catalog);
 	free(sources->cache);
 	free(take(*sources).items);
 }

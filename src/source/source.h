@@ -32,11 +32,11 @@ must_check int sources_init(struct sources *sources, const char *list, struct re
 void sources_put_first(struct sources *sources, const char *word);
 /* Keeps the sources that a mirror can copy, and says whether one is left. */
 bool sources_keep_copyable(struct sources *sources);
-void sources_release(struct sources *sources);
+void sources_clear(struct sources *sources);
 /* One source beside the list. */
 must_check int source_open(const struct sources *sources, const char *word, struct source *source,
 			   struct error *err);
-void source_release(struct source *source);
+void source_clear(struct source *source);
 
 struct question {
 	/* Returns 1 if that settles it, and 0 if the next source is to be asked for the rest. */

@@ -3,23 +3,23 @@
 #include "base/folder.h"
 #include "base/path.h"
 #include "net/digest.h"
-#include "source/shelf.h"
+#include "source/wheel_index.h"
 #include "unpack/zip_member.h"
 
 #include <pthread.h>
 
-static int list(struct shelf *shelf, const struct strv *names, struct error *err)
+static int list(struct wheel_index *wheel_index, const struct strv *names, struct error *err)
 {
 	scoped(strv) files = {0};
 
 	(void)names;
-	if (folder_list(shelf->shown, &files, err) < 0)
+	if (folder_list(wheel_index->shown, &files, err) < 0)
 		return -1;
 	vec_each (file, &files) {
-		struct wheel *wheel = shelf_add_file(shelf, *file);
+		struct wheel *wheel = wheel_index_add_file(wheel_index, *file);
 
 		if (wheel)
-			wheel->path = path_join(shelf->shown, *file);
+			wheel->path = path_join(wheel_index->shown, *file);
 	}
 	return 0;
 }
@@ -79,12 +79,13 @@ static void *read_in_thread(void *context)
 }
 
 /* All at once, since a toolkit's are a gigabyte to hash. */
-static int read_details(struct shelf *shelf, const struct picked_wheels *wheels, struct error *err)
+static int read_details(struct wheel_index *wheel_index, const struct picked_wheels *wheels,
+			struct error *err)
 {
 	auto_free struct reading *readings = xcalloc(wheels->len + 1, sizeof(*readings));
 	int result = 0;
 
-	(void)shelf;
+	(void)wheel_index;
 	for (size_t i = 0; i < wheels->len; i++) {
 		readings[i].wheel = wheels->items[i];
 		readings[i].in_thread =
@@ -103,4 +104,4 @@ static int read_details(struct shelf *shelf, const struct picked_wheels *wheels,
 	return result;
 }
 
-const struct shelf_kind folder_shelf = {.list = list, .read_details = read_details};
+const struct wheel_index_kind folder_index = {.list = list, .read_details = read_details};

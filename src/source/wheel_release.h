@@ -1,13 +1,15 @@
 /* Which CUDA releases the wheels on a shelf make up, and which wheel is a component's in one of them. */
 #pragma once
 
-#include "source/shelf.h"
+#include "source/wheel_index.h"
 
 /* Adds the names of a component's wheels for a CUDA major, from the catalog. Returns false for those that
  * have no headers. */
-bool wheel_names(const struct shelf *shelf, const char *component, int cuda_major, struct strv *names);
+bool wheel_names(const struct wheel_index *wheel_index, const char *component, int cuda_major,
+		 struct strv *names);
 /* Adds X.Y.Z where the wheels are that very release's, and X.Y where they only are of that minor. */
-must_check int wheel_releases(struct shelf *shelf, struct strv *labels, struct error *err);
-/* Adds a pick (see shelf_pick) for each of the components, in their order; "" where there can be none. */
-must_check int wheel_choose(struct shelf *shelf, struct version release, const struct components *components,
-			    struct strv *picks, struct error *err);
+must_check int wheel_releases(struct wheel_index *wheel_index, struct strv *labels, struct error *err);
+/* Adds a pick (see wheel_index_pick) for each of the components, in their order; "" where there can be none.
+ */
+must_check int wheel_choose(struct wheel_index *wheel_index, struct version release,
+			    const struct components *components, struct strv *picks, struct error *err);

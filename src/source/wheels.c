@@ -1,18 +1,18 @@
 /* The sources of NVIDIA's wheels: `pypi`, a folder, and `venv`. */
 #include "base/path.h"
-#include "source/wheel_delivery.h"
+#include "source/wheel_fetch.h"
 #include "source/wheel_release.h"
 
 /* nvcc cannot compile a kernel without these. */
 #define COMPILER_CORE "cuda_cudart cuda_cccl cuda_crt libnvvm"
 
-static int open_shelf(struct source *source, const struct shelf_kind *kind, const char *shown)
+static int open_index(struct source *source, const struct wheel_index_kind *kind, const char *shown)
 {
-	struct shelf *shelf = xcalloc(1, sizeof(*shelf));
+	struct wheel_index *wheel_index = xcalloc(1, sizeof(*wheel_index));
 
-	source->state = shelf;
+	source->state = wheel_index;
 	source->shown = xstrdup(shown);
-	*shelf = (struct shelf){.kind = kind, .owner = source->owner, .shown = source->shown};
+	*wheel_index = (struct wheel_index){.kind = kind, .owner = source->owner, .shown = source->shown};
 	return 1;
 }
 
@@ -23,44 +23,44 @@ static int open_wheels(struct source *source, const char *word, struct error *er
 
 	(void)err;
 	if (strcasecmp(word, "pypi") == 0)
-		return open_shelf(source, &pip_shelf, "pypi");
+		return open_index(source, &pip_index, "pypi");
 	path_glob(&found, folder, "*.whl");
 	if (!found.len || strcasecmp(word, "nvidia") == 0 || path_holds(folder, "cuda/redist") ||
 	    path_holds(folder, "compute"))
 		return 0;
 	source->base = path_absolute(folder);
-	return open_shelf(source, &folder_shelf, source->base);
+	return open_index(source, &folder_index, source->base);
 }
 
 static int open_venv(struct source *source, const char *word, struct error *err)
 {
 	(void)err;
-	return strcasecmp(word, "venv") == 0 ? open_shelf(source, &venv_shelf, "venv") : 0;
+	return strcasecmp(word, "venv") == 0 ? open_index(source, &venv_index, "venv") : 0;
 }
 
-static void close_shelf(struct source *source)
+static void close_index(struct source *source)
 {
-	shelf_release(source->state);
+	wheel_index_clear(source->state);
 	free(source->state);
 }
 
-static int list_library(struct shelf *shelf, const struct library *library, struct strv *labels,
+static int list_library(struct wheel_index *wheel_index, const struct library *library, struct strv *labels,
 			struct error *err)
 {
 	const struct wheel *placeholder = NULL;
-	int newest = version_of(shelf->releases.items[shelf->releases.len - 1].items[0]).part[0];
+	int newest = version_of(wheel_index->releases.items[wheel_index->releases.len - 1].items[0]).part[0];
 	scoped(strv) leads = {0};
 
 	for (int major = 11; major <= newest; major++) {
 		scoped(strv) names = {0};
 
-		wheel_names(shelf, library->component, major, &names);
+		wheel_names(wheel_index, library->component, major, &names);
 		if (names.len)
 			strv_add(&leads, names.items[0]);
 	}
-	if (shelf_list(shelf, &leads, err) < 0)
+	if (wheel_index_list(wheel_index, &leads, err) < 0)
 		return -1;
-	vec_each (wheel, shelf)
+	vec_each (wheel, wheel_index)
 		if (strv_has(&leads, wheel->name) && wheel->is_placeholder)
 			placeholder = wheel;
 		else if (strv_has(&leads, wheel->name))
@@ -70,7 +70,7 @@ static int list_library(struct shelf *shelf, const struct library *library, stru
 	error_of(err, ERROR_MISSING,
 		 "%s has only placeholders for %s, such as %s: a source package whose build downloads the "
 		 "wheel from NVIDIA, and cudaenv runs no package's code",
-		 shelf->shown, library->title, placeholder->name);
+		 wheel_index->shown, library->title, placeholder->name);
 	return error_hint(err, "download its archive from %s, and give that with --with FILE",
 			  library->download ?: "NVIDIA");
 }
@@ -80,16 +80,16 @@ static int list_releases(struct source *source, const char *product, const struc
 {
 	int library = library_find(product);
 
-	if (shelf_turn_to(source->state, platform, err) < 0)
+	if (wheel_index_set_platform(source->state, platform, err) < 0)
 		return -1;
 	return library < 0 ? wheel_releases(source->state, labels, err)
 			   : list_library(source->state, &library_table[library], labels, err);
 }
 
 /* NULL if the shelf lacks it. */
-static const struct wheel *picked(const struct shelf *shelf, const char *pick)
+static const struct wheel *picked(const struct wheel_index *wheel_index, const char *pick)
 {
-	const struct wheel *wheel = shelf_find_pick(shelf, pick);
+	const struct wheel *wheel = wheel_index_find_pick(wheel_index, pick);
 
 	return wheel && *wheel->sha256 ? wheel : NULL;
 }
@@ -125,37 +125,37 @@ static void add_library_picks(const struct wheel *lead, const struct strv *names
 static int offer_library(struct source *source, const struct query *query, struct components *offered,
 			 struct error *err)
 {
-	struct shelf *shelf = source->state;
+	struct wheel_index *wheel_index = source->state;
 	const struct component *wish = query->wanted->items;
 	scoped(components) found = {0};
 	scoped(strv) names = {0};
 	scoped(strv) first = {0};
 	scoped(strv) picks = {0};
-	bool has_headers = wheel_names(shelf, wish->name, query->cuda.part[0], &names);
+	bool has_headers = wheel_names(wheel_index, wish->name, query->cuda.part[0], &names);
 
-	if (!names.len || !shelf_find(shelf, names.items[0], version_of(query->label)))
+	if (!names.len || !wheel_index_find(wheel_index, names.items[0], version_of(query->label)))
 		return 0;
 	if (!has_headers && !wish->libraries_only) {
 		error_of(err, ERROR_MISSING, "the wheel %s has no headers", names.items[0]);
 		return error_hint(
 			err, "take it with --profile runtime, or give NVIDIA's archive with --with FILE");
 	}
-	if (query->is_survey) {
+	if (query->names_only) {
 		components_add(offered, wish);
 		return 0;
 	}
 	strv_add_owned(&first, xasprintf("%s=%s", names.items[0], query->label));
-	if (shelf_pick(shelf, &first, err) < 0)
+	if (wheel_index_pick(wheel_index, &first, err) < 0)
 		return -1;
-	if (picked(shelf, first.items[0]))
-		add_library_picks(picked(shelf, first.items[0]), &names, &picks);
-	if (names.len > 1 && shelf_pick(shelf, &picks, err) < 0)
+	if (picked(wheel_index, first.items[0]))
+		add_library_picks(picked(wheel_index, first.items[0]), &names, &picks);
+	if (names.len > 1 && wheel_index_pick(wheel_index, &picks, err) < 0)
 		return -1;
 	vec_each (pick, &picks) {
-		if (!picked(shelf, *pick))
+		if (!picked(wheel_index, *pick))
 			return 0;
-		if (add_wheel(source, picked(shelf, *pick), picked(shelf, first.items[0])->version, wish,
-			      &found, err) < 0)
+		if (add_wheel(source, picked(wheel_index, *pick),
+			      picked(wheel_index, first.items[0])->version, wish, &found, err) < 0)
 			return -1;
 	}
 	components_add_named(offered, &found, NULL);
@@ -180,23 +180,23 @@ static void list_possible(const struct source *source, const struct query *query
 static int judge_compiler(const struct source *source, const struct query *query,
 			  const struct components *found, struct error *err)
 {
-	const struct shelf *shelf = source->state;
+	const struct wheel_index *wheel_index = source->state;
 	scoped(strv) lacking = {0};
 
 	if (!components_find(query->wanted, "cuda_nvcc"))
 		return 1;
-	if (query->cuda.part[0] < 13 && !shelf->kind->is_environment && !query->is_survey) {
+	if (query->cuda.part[0] < 13 && !wheel_index->kind->is_environment && !query->names_only) {
 		error_of(err, ERROR_MISSING, "NVIDIA's wheels have no nvcc before CUDA 13");
 		error_hint(err, "name conda or nvidia as a source too, or take --profile runtime");
-		if (!found->len || shelf->owner->len == 1)
+		if (!found->len || wheel_index->owner->len == 1)
 			return -1;
 	}
 	if (!components_find(found, "cuda_nvcc"))
 		return 0;
 	vec_each (wish, query->wanted)
 		if (text_matches(wish->name, COMPILER_CORE) && !components_find(found, wish->name))
-			wheel_names(shelf, wish->name, query->cuda.part[0], &lacking);
-	if (!lacking.len || shelf->kind->is_environment || query->is_survey)
+			wheel_names(wheel_index, wish->name, query->cuda.part[0], &lacking);
+	if (!lacking.len || wheel_index->kind->is_environment || query->names_only)
 		return !lacking.len;
 
 	auto_free char *list = strv_join(&lacking, ", ");
@@ -210,24 +210,24 @@ static int judge_compiler(const struct source *source, const struct query *query
 static int offer_toolkit(struct source *source, const struct query *query, struct components *offered,
 			 struct error *err)
 {
-	struct shelf *shelf = source->state;
+	struct wheel_index *wheel_index = source->state;
 	scoped(components) wishes = {0};
 	scoped(components) found = {0};
 	scoped(strv) picks = {0};
 
 	list_possible(source, query, &wishes);
-	if (wheel_choose(shelf, query->release, &wishes, &picks, err) < 0 ||
-	    shelf_pick(shelf, &picks, err) < 0)
+	if (wheel_choose(wheel_index, query->release, &wishes, &picks, err) < 0 ||
+	    wheel_index_pick(wheel_index, &picks, err) < 0)
 		return -1;
 	for (size_t i = 0; i < wishes.len; i++) {
-		const struct wheel *wheel = picked(shelf, picks.items[i]);
+		const struct wheel *wheel = picked(wheel_index, picks.items[i]);
 
 		if (wheel && add_wheel(source, wheel, wheel->version, &wishes.items[i], &found, err) < 0)
 			return -1;
 	}
 
 	/* An index may have withdrawn a release's nvcc; the release before is then the one to take. */
-	if (shelf->kind->fetch_details && components_find(&wishes, "cuda_nvcc") &&
+	if (wheel_index->kind->fetch_details && components_find(&wishes, "cuda_nvcc") &&
 	    !components_find(&found, "cuda_nvcc"))
 		return 0;
 
@@ -243,7 +243,7 @@ static int offer_toolkit(struct source *source, const struct query *query, struc
 static int offer(struct source *source, const struct query *query, struct components *offered,
 		 struct error *err)
 {
-	if (shelf_turn_to(source->state, query->platform, err) < 0)
+	if (wheel_index_set_platform(source->state, query->platform, err) < 0)
 		return -1;
 	return (library_find(query->product) < 0 ? offer_toolkit : offer_library)(source, query, offered,
 										  err);
@@ -256,8 +256,8 @@ const struct source_kind wheels_kind = {
 	.open = open_wheels,
 	.releases = list_releases,
 	.offer = offer,
-	.deliver = wheels_deliver,
-	.close = close_shelf,
+	.fetch = wheels_fetch,
+	.close = close_index,
 };
 
 const struct source_kind venv_kind = {
@@ -268,6 +268,6 @@ const struct source_kind venv_kind = {
 	.open = open_venv,
 	.releases = list_releases,
 	.offer = offer,
-	.deliver = wheels_deliver,
-	.close = close_shelf,
+	.fetch = wheels_fetch,
+	.close = close_index,
 };

@@ -44,7 +44,7 @@ static bool open_below(const char *folder)
 	return opened;
 }
 
-void access_mend_root(const char *root)
+void access_repair_root(const char *root)
 {
 	scoped(strv) containers = {0};
 	scoped(strv) trees = {0};
@@ -60,7 +60,7 @@ void access_mend_root(const char *root)
 	}
 }
 
-bool access_mend_prefix(const char *folder)
+bool access_repair_prefix(const char *folder)
 {
 	auto_free char *own = path_join(folder, RECEIPT_FOLDER);
 	/* A umask closes both. The prefix's folder alone was closed on purpose, and stays so. */

@@ -12,6 +12,6 @@
 /* Sets the umask for writing in `root`, and returns the one before. */
 mode_t access_enter(const char *root);
 /* Opens what the umask of an earlier cudaenv closed, as far as it is this user's: all but the prefixes. */
-void access_mend_root(const char *root);
+void access_repair_root(const char *root);
 /* The same for one prefix. Says whether anything was closed. */
-bool access_mend_prefix(const char *folder);
+bool access_repair_prefix(const char *folder);

@@ -158,10 +158,10 @@ char *audit_summary(const struct audit *audit)
 	return strbuf_detach(&out);
 }
 
-void audit_release(struct audit *audit)
+void audit_clear(struct audit *audit)
 {
-	strv_release(&audit->missing);
-	strv_release(&audit->changed);
-	strv_release(&audit->added);
+	strv_clear(&audit->missing);
+	strv_clear(&audit->changed);
+	strv_clear(&audit->added);
 	free(take(audit->moved_from));
 }

@@ -21,4 +21,4 @@ must_check int audit_find_added(const char *folder, const struct listing *files,
 bool audit_is_clean(const struct audit *audit);
 /* "changed: include/cuda.h; missing: bin/nvcc and 3 more". */
 char *audit_summary(const struct audit *audit);
-void audit_release(struct audit *audit);
+void audit_clear(struct audit *audit);

@@ -101,11 +101,11 @@ int database_destroy(struct database *database, struct error *err)
 	auto_free char *path = xstrdup(database->path);
 	auto_free char *journal = xasprintf("%s-journal", path);
 
-	database_release(database);
+	database_clear(database);
 	return file_remove(journal, err) < 0 ? -1 : file_remove(path, err);
 }
 
-void database_release(struct database *database)
+void database_clear(struct database *database)
 {
 	sqlite3_close(take(database->handle));
 	free(take(database->path));
@@ -133,7 +133,7 @@ int statement_run(struct statement *statement, const char *const *values, struct
 	return code == SQLITE_DONE ? 0 : failure(statement->database, err);
 }
 
-void statement_release(struct statement *statement)
+void statement_clear(struct statement *statement)
 {
 	sqlite3_finalize(take(statement->handle));
 }

@@ -15,7 +15,7 @@ must_check int database_open(struct database *database, const char *root, bool w
 /* Deletes the file, so that the next writer starts afresh. */
 must_check int database_destroy(struct database *database, struct error *err);
 /* A transaction that is still open is rolled back. */
-void database_release(struct database *database);
+void database_clear(struct database *database);
 
 /* A prepared statement. Values are always bound, never written into the SQL. */
 struct statement {
@@ -29,7 +29,7 @@ must_check int statement_init(struct statement *statement, struct database *data
  * if given. */
 must_check int statement_run(struct statement *statement, const char *const *values, struct strv *cells,
 			     struct error *err);
-void statement_release(struct statement *statement);
+void statement_clear(struct statement *statement);
 /* The three in one. */
 must_check int database_run(struct database *database, const char *sql, const char *const *values,
 			    struct strv *cells, struct error *err);

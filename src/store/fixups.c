@@ -131,7 +131,7 @@ void fixups_apply(struct layout *layout, struct receipt *receipt)
 	auto_free char *original = layout_text(layout, PROFILE);
 	scoped(strbuf) profile = {0};
 
-	strv_release(&receipt->fixups);
+	strv_clear(&receipt->fixups);
 	if (!layout->platform->target)
 		return;
 	if (!receipt->no_fixups)

@@ -32,10 +32,10 @@ struct archive {
 	VEC(size_t);
 };
 
-static void archive_release(struct archive *archive)
+static void archive_clear(struct archive *archive)
 {
-	strbuf_release(&archive->members);
-	strbuf_release(&archive->symbols);
+	strbuf_clear(&archive->members);
+	strbuf_clear(&archive->symbols);
 	free(archive->items);
 }
 

@@ -8,7 +8,7 @@
 
 #define PREFIX_ID "(SELECT id FROM prefixes WHERE name = ?1)"
 
-void verdict_release(struct verdict *verdict)
+void verdict_clear(struct verdict *verdict)
 {
 	vec_each (check, verdict)
 		free(check->detail);
@@ -166,7 +166,7 @@ void inventory_last_checks(const char *root, const char *name, struct strv *cell
 			 "SELECT name, status, detail, time, host, driver, gpu FROM checks WHERE prefix "
 			 "= " PREFIX_ID " ORDER BY rowid",
 			 ARGV(name), cells, &ignored) < 0)
-		strv_release(cells);
+		strv_clear(cells);
 }
 
 int inventory_holders(const char *root, const char *sha256, struct strv *names, struct error *err)

@@ -14,7 +14,7 @@ struct verdict {
 	char *host, *driver, *gpu; /* the last two may be NULL */
 };
 
-void verdict_release(struct verdict *verdict);
+void verdict_clear(struct verdict *verdict);
 
 enum {
 	RECORDED_NAME,

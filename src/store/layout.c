@@ -12,9 +12,9 @@ char *layout_path(const struct layout *layout, const char *flat)
 	return xstrdup(flat);
 }
 
-static void laid_release(struct laid *laid)
+static void laid_clear(struct laid *laid)
 {
-	listed_release(&laid->entry);
+	listed_clear(&laid->entry);
 	free(take(laid->source));
 	free(take(laid->text));
 }
@@ -49,7 +49,7 @@ static void settle(struct layout *layout)
 			layout->items[kept] = *laid;
 			layout->items[kept++].order = 0;
 		} else {
-			laid_release(laid);
+			laid_clear(laid);
 		}
 	}
 	layout->len = layout->sorted = kept;
@@ -93,7 +93,7 @@ void layout_put_text(struct layout *layout, const char *path, const char *text, 
 		layout_add(layout, laid);
 		return;
 	}
-	laid_release(old);
+	laid_clear(old);
 	*old = laid;
 }
 
@@ -121,7 +121,7 @@ int layout_finish(struct layout *layout, struct listing *files, struct error *er
 	settle(layout);
 	if (layout->platform && !layout->platform->target && windows_fit_layout(layout, err) < 0)
 		return -1;
-	listing_release(files);
+	listing_clear(files);
 	vec_each (laid, layout) {
 		auto_free char *ancestor = xstrdup(laid->entry.path);
 		struct listed copy = laid->entry;
@@ -142,9 +142,9 @@ int layout_finish(struct layout *layout, struct listing *files, struct error *er
 	return 0;
 }
 
-void layout_release(struct layout *layout)
+void layout_clear(struct layout *layout)
 {
 	vec_each (laid, layout)
-		laid_release(laid);
+		laid_clear(laid);
 	free(take(*layout).items);
 }

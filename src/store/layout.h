@@ -40,4 +40,4 @@ char *layout_text(const struct layout *layout, const char *path);
 /* Sorts, refuses a path that would lead through a file or a link or that the platform cannot have, and lists
  * what there is. */
 must_check int layout_finish(struct layout *layout, struct listing *files, struct error *err);
-void layout_release(struct layout *layout);
+void layout_clear(struct layout *layout);

@@ -37,11 +37,11 @@ int store_open(const char *store, const char *name, struct store_entry *entry, s
 	return 0;
 }
 
-void store_entry_release(struct store_entry *entry)
+void store_entry_clear(struct store_entry *entry)
 {
 	free(take(entry->files));
-	listing_release(&entry->listing);
-	strv_release(&entry->labels);
+	listing_clear(&entry->listing);
+	strv_clear(&entry->labels);
 }
 
 static bool is_later(struct timespec a, struct timespec b)

@@ -15,7 +15,7 @@ struct store_entry {
 /* The entry's name, such as "SHA256-base". A .deb gives different files for each CUDA major. */
 char *store_entry_name(const struct component *component, int cuda_major, bool is_static);
 must_check int store_open(const char *store, const char *name, struct store_entry *entry, struct error *err);
-void store_entry_release(struct store_entry *entry);
+void store_entry_clear(struct store_entry *entry);
 
 /*
  * Whether the entry is there and as it was unpacked; an edit through a hard link shows. Only files

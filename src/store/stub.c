@@ -25,10 +25,10 @@ struct image {
 	struct strbuf body, names;
 };
 
-static void image_release(struct image *image)
+static void image_clear(struct image *image)
 {
-	strbuf_release(&image->body);
-	strbuf_release(&image->names);
+	strbuf_clear(&image->body);
+	strbuf_clear(&image->names);
 }
 
 static Elf64_Word add_string(struct strbuf *table, const char *text)

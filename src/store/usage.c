@@ -78,8 +78,8 @@ int64_t usage_alone(const struct usage *usage, const struct prefix *prefix)
 	return bytes;
 }
 
-void usage_release(struct usage *usage)
+void usage_clear(struct usage *usage)
 {
-	strv_release(&usage->used);
-	strv_release(&usage->shared);
+	strv_clear(&usage->used);
+	strv_clear(&usage->shared);
 }

@@ -14,4 +14,4 @@ void usage_init(struct usage *usage, const struct prefixes *prefixes);
 bool usage_holds(const struct usage *usage, const char *root, const char *relative);
 /* `prefix` is one of them. An adopted toolkit's own files do not count, since uninstall leaves them. */
 int64_t usage_alone(const struct usage *usage, const struct prefix *prefix);
-void usage_release(struct usage *usage);
+void usage_clear(struct usage *usage);

@@ -122,9 +122,9 @@ int call_exclude(const struct call *call, const char *name, const char *others, 
 	return 0;
 }
 
-void call_release(struct call *call)
+void call_clear(struct call *call)
 {
-	strv_release(&call->words);
-	roots_release(&call->roots);
+	strv_clear(&call->words);
+	roots_clear(&call->roots);
 	free(take(*call).items);
 }

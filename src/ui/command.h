@@ -69,4 +69,4 @@ void call_values(const struct call *call, const char *name, struct strv *values)
 const char *call_word(const struct call *call);
 /* Refuses `name` together with any of `others`, which are separated by spaces. */
 must_check int call_exclude(const struct call *call, const char *name, const char *others, struct error *err);
-void call_release(struct call *call);
+void call_clear(struct call *call);

@@ -109,7 +109,7 @@ void console_init(struct console *console)
 	*console = (struct console){.reporter = {note, progress}};
 }
 
-void console_release(struct console *console)
+void console_clear(struct console *console)
 {
 	free(take(*console).items);
 }

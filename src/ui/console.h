@@ -11,4 +11,4 @@ struct console {
 };
 
 void console_init(struct console *console);
-void console_release(struct console *console);
+void console_clear(struct console *console);

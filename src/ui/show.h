@@ -1,7 +1,7 @@
 /* Things that several commands show, each as text and as JSON. */
 #pragma once
 
-#include "check/finding.h"
+#include "choose/finding.h"
 #include "store/inventory.h"
 #include "ui/json.h"
 

@@ -7,7 +7,7 @@ enum {
 	TAR_RECORD = 512
 };
 
-void place_release(struct place *place)
+void place_clear(struct place *place)
 {
 	free(take(place->component));
 	free(take(place->path));

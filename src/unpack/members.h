@@ -12,7 +12,7 @@ struct place {
 	char *path;
 };
 
-void place_release(struct place *place);
+void place_clear(struct place *place);
 
 /* One archive's rules. Both functions get normalized names with no leading "./". */
 struct walk {

@@ -120,7 +120,7 @@ static la_int64_t seek_zip(struct archive *archive, void *context, la_int64_t of
 
 int reader_open_zip(struct reader *reader, int fd, struct watch watch, struct error *err)
 {
-	if (watch_wait(watch, ARRIVAL_WHOLE, NULL, err) < 0)
+	if (watch_wait(watch, GROWING_FILE_COMPLETE, NULL, err) < 0)
 		return -1;
 	start(reader);
 	archive_read_support_format_zip_seekable(reader->archive);
@@ -173,17 +173,17 @@ int reader_next(struct reader *reader, struct member *member, struct error *err)
 	};
 	if (!member->name || member->size < 0)
 		return error_set(err, "a member has no readable name or size");
-	stream_release(&reader->data);
+	stream_clear(&reader->data);
 	reader->produced = reader->hole_end = 0;
 	reader->after_hole = (struct bytes){0};
 	reader->size = member->size;
 	return 0;
 }
 
-void reader_release(struct reader *reader)
+void reader_clear(struct reader *reader)
 {
 	archive_read_free(take(reader->archive));
-	xz_filter_release(&reader->xz);
-	file_stream_release(&reader->zip);
-	stream_release(&reader->data);
+	xz_filter_clear(&reader->xz);
+	file_stream_clear(&reader->zip);
+	stream_clear(&reader->data);
 }

@@ -42,4 +42,4 @@ must_check int reader_open_plain(struct reader *reader, struct stream *source, s
 /* A zip, which needs to seek for its modes and links, and so waits for the whole file. */
 must_check int reader_open_zip(struct reader *reader, int fd, struct watch watch, struct error *err);
 must_check int reader_next(struct reader *reader, struct member *member, struct error *err);
-void reader_release(struct reader *reader);
+void reader_clear(struct reader *reader);

@@ -47,9 +47,9 @@ int stream_drain(struct stream *stream, struct error *err)
 	return 0;
 }
 
-void stream_release(struct stream *stream)
+void stream_clear(struct stream *stream)
 {
-	strbuf_release(&stream->held);
+	strbuf_clear(&stream->held);
 	stream->used = 0;
 }
 
@@ -74,8 +74,8 @@ void file_stream_init(struct file_stream *file, int fd)
 	*file = (struct file_stream){.stream.next = next_of_file, .fd = fd, .buffer = xmalloc(FILE_CHUNK)};
 }
 
-void file_stream_release(struct file_stream *file)
+void file_stream_clear(struct file_stream *file)
 {
-	stream_release(&file->stream);
+	stream_clear(&file->stream);
 	free(take(file->buffer));
 }

@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "base/strbuf.h"
-#include "net/arrival.h"
+#include "net/growing_file.h"
 
 struct bytes {
 	const char *data; /* valid until the next call on the stream */
@@ -27,7 +27,7 @@ must_check int stream_peek(struct stream *stream, size_t len, struct bytes *out,
 void stream_consume(struct stream *stream, size_t len);
 int64_t stream_skip(struct stream *stream, int64_t count);
 must_check int stream_drain(struct stream *stream, struct error *err);
-void stream_release(struct stream *stream);
+void stream_clear(struct stream *stream);
 
 struct file_stream {
 	struct stream stream;
@@ -38,4 +38,4 @@ struct file_stream {
 };
 
 void file_stream_init(struct file_stream *file, int fd);
-void file_stream_release(struct file_stream *file);
+void file_stream_clear(struct file_stream *file);

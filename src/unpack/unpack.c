@@ -28,11 +28,11 @@ int unpack_archive(struct unpack *unpack, struct error *err)
 			 formats[unpack->format].description);
 }
 
-void unpack_release(struct unpack *unpack)
+void unpack_clear(struct unpack *unpack)
 {
 	vec_each (part, unpack)
-		writer_release(&part->writer);
+		writer_clear(&part->writer);
 	free(unpack->items);
-	strv_release(&unpack->labels);
+	strv_clear(&unpack->labels);
 	*unpack = (struct unpack){0};
 }

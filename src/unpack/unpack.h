@@ -29,4 +29,4 @@ struct unpack {
 /* Fails if the archive is of another format than the one named, since the store knows it by its hash alone.
  */
 must_check int unpack_archive(struct unpack *unpack, struct error *err);
-void unpack_release(struct unpack *unpack);
+void unpack_clear(struct unpack *unpack);

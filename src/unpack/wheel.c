@@ -26,7 +26,7 @@ struct tasks {
 	struct error failure;
 };
 
-static void tasks_release(struct tasks *tasks)
+static void tasks_clear(struct tasks *tasks)
 {
 	free(take(tasks->items));
 }
@@ -108,7 +108,7 @@ int unpack_wheel(struct unpack *unpack, struct stream *file, struct error *err)
 	scoped(tasks) tasks = {.fd = unpack->fd, .mutex = PTHREAD_MUTEX_INITIALIZER};
 	struct bytes head;
 
-	if (watch_wait(unpack->watch, ARRIVAL_WHOLE, NULL, err) < 0 ||
+	if (watch_wait(unpack->watch, GROWING_FILE_COMPLETE, NULL, err) < 0 ||
 	    stream_peek(file, SNIFF_BYTES, &head, err) < 0)
 		return -1;
 	if (sniff_kind(head) != KIND_ZIP)

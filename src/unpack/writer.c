@@ -3,7 +3,7 @@
 #include "base/folder.h"
 #include "base/path.h"
 #include "net/digest.h"
-#include "unpack/ahead.h"
+#include "unpack/readahead.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -50,14 +50,14 @@ static int refuse_second(const struct writer *writer, const char *path, struct e
 static int pour(struct stream *data, int fd, const char *full, struct listed *entry, struct error *err)
 {
 	scoped(digest) digest = {0};
-	scoped(ahead) ahead = {0};
+	scoped(readahead) readahead = {0};
 	int64_t written_back = 0;
 
 	for (struct bytes bytes;; entry->size += (int64_t)bytes.len) {
-		if (entry->size >= LARGE && data != &ahead.stream) {
-			if (ahead_init(&ahead, data, err) < 0)
+		if (entry->size >= LARGE && data != &readahead.stream) {
+			if (readahead_init(&readahead, data, err) < 0)
 				return -1;
-			data = &ahead.stream;
+			data = &readahead.stream;
 		}
 		if (stream_next(data, &bytes, err) < 0)
 			return -1;
@@ -130,13 +130,13 @@ void writer_add_link(struct writer *writer, const char *path, const char *target
 		record(writer, path, (struct listed){.target = xstrdup(target)});
 }
 
-void writer_release(struct writer *writer)
+void writer_clear(struct writer *writer)
 {
 	while (writer->by_path) {
 		auto_free struct node *top = *(struct node **)writer->by_path;
 
 		tdelete(top, &writer->by_path, compare);
 	}
-	listing_release(&writer->files);
+	listing_clear(&writer->files);
 	free(take(writer->folder));
 }

@@ -30,4 +30,4 @@ must_check int writer_add_copy(struct writer *writer, const char *path, const st
 /* Of two links with one name the first stays. */
 void writer_add_link(struct writer *writer, const char *path, const char *target);
 const struct listed *writer_find(const struct writer *writer, const char *path);
-void writer_release(struct writer *writer);
+void writer_clear(struct writer *writer);

@@ -145,8 +145,8 @@ int xz_filter_init(struct xz_filter *filter, struct stream *source, struct error
 	return code == LZMA_OK ? 0 : failure(code, err);
 }
 
-void xz_filter_release(struct xz_filter *filter)
+void xz_filter_clear(struct xz_filter *filter)
 {
-	stream_release(&filter->stream);
+	stream_clear(&filter->stream);
 	xz_decoder_free(take(filter->decoder));
 }

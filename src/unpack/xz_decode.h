@@ -28,4 +28,4 @@ struct xz_filter {
 };
 
 must_check int xz_filter_init(struct xz_filter *filter, struct stream *source, struct error *err);
-void xz_filter_release(struct xz_filter *filter);
+void xz_filter_clear(struct xz_filter *filter);

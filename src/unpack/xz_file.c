@@ -47,11 +47,11 @@ static int catch_up(struct xz_file *file, int64_t size, struct error *err)
 {
 	int fd = file->input.fd;
 
-	if (file->arrived == ARRIVAL_WHOLE)
+	if (file->arrived == GROWING_FILE_COMPLETE)
 		return 0;
 	if (watch_wait(file->input.watch, size, &file->arrived, err) < 0)
 		return -1;
-	if (file->arrived == ARRIVAL_WHOLE)
+	if (file->arrived == GROWING_FILE_COMPLETE)
 		return xz_index_read(fd, lseek(fd, 0, SEEK_END), &file->index, err);
 	if (file->arrived >= file->next_header)
 		file->next_header = xz_index_scan(fd, file->arrived, &file->index);
@@ -82,9 +82,9 @@ static int next(struct stream *self, struct bytes *out, struct error *err)
 		return -1;
 	/* The file's end has come, and shows blocks after all. */
 	if (file->index.len > 1)
-		xz_filter_release(&file->in_order);
+		xz_filter_clear(&file->in_order);
 	while (!file->in_order.decoder && file->position >= xz_index_size(&file->index)) {
-		if (file->arrived == ARRIVAL_WHOLE)
+		if (file->arrived == GROWING_FILE_COMPLETE)
 			return file->position == xz_index_size(&file->index)
 				       ? 0
 				       : error_set(err, "it is truncated or damaged");
@@ -133,16 +133,17 @@ void xz_file_expect(struct xz_file *file, int64_t offset)
 
 int xz_file_finish(struct xz_file *file, struct error *err)
 {
-	return file->input.trusted ? catch_up(file, ARRIVAL_WHOLE, err) : stream_drain(&file->stream, err);
+	return file->input.trusted ? catch_up(file, GROWING_FILE_COMPLETE, err)
+				   : stream_drain(&file->stream, err);
 }
 
-void xz_file_release(struct xz_file *file)
+void xz_file_clear(struct xz_file *file)
 {
-	xz_filter_release(&file->in_order);
-	file_stream_release(&file->raw);
+	xz_filter_clear(&file->in_order);
+	file_stream_clear(&file->raw);
 	xz_window_close(take(file->window));
 	xz_decoder_free(take(file->decoder));
 	free(take(file->piece));
-	xz_index_release(&file->index);
-	stream_release(&file->stream);
+	xz_index_clear(&file->index);
+	stream_clear(&file->stream);
 }

@@ -31,4 +31,4 @@ must_check int xz_file_open(struct xz_file *file, struct xz_input input, struct 
 void xz_file_expect(struct xz_file *file, int64_t offset);
 /* Checks what lies behind the reader's last byte: the index, and all the data unless it is trusted. */
 must_check int xz_file_finish(struct xz_file *file, struct error *err);
-void xz_file_release(struct xz_file *file);
+void xz_file_clear(struct xz_file *file);

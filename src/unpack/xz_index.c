@@ -15,7 +15,7 @@ struct lzma_table {
 	lzma_index *index;
 };
 
-static void lzma_table_release(struct lzma_table *table)
+static void lzma_table_clear(struct lzma_table *table)
 {
 	lzma_index_end(take(table->index), NULL);
 }
@@ -166,7 +166,7 @@ int xz_index_read(int fd, int64_t file_size, struct xz_index *index, struct erro
 	return add_blocks(later.index, index, err);
 }
 
-void xz_index_release(struct xz_index *index)
+void xz_index_clear(struct xz_index *index)
 {
 	free(take(*index).items);
 }

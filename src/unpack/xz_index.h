@@ -28,4 +28,4 @@ int64_t xz_index_scan(int fd, int64_t arrived, struct xz_index *index);
 must_check int xz_index_read(int fd, int64_t file_size, struct xz_index *index, struct error *err);
 /* What the blocks decode to. */
 int64_t xz_index_size(const struct xz_index *index);
-void xz_index_release(struct xz_index *index);
+void xz_index_clear(struct xz_index *index);

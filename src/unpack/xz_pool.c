@@ -12,7 +12,7 @@ struct slot {
 	char *data;
 	int64_t filled;
 	bool running, abandoned;
-	bool ahead; /* counts against the budget */
+	bool readahead; /* counts against the budget */
 	struct error *failure;
 };
 
@@ -49,7 +49,7 @@ static char *take_buffer(struct xz_pool *pool)
 
 static void refund(struct xz_window *window, struct slot *slot)
 {
-	if (take(slot->ahead))
+	if (take(slot->readahead))
 		window->pool->budget++;
 }
 
@@ -115,8 +115,8 @@ static void decode_next(struct xz_window *window, struct xz_decoder *decoder)
 
 	slot->data = take_buffer(pool);
 	slot->running = true;
-	slot->ahead = number != window->current;
-	pool->budget -= slot->ahead;
+	slot->readahead = number != window->current;
+	pool->budget -= slot->readahead;
 	pool->decoded++;
 	window->running++;
 	pthread_mutex_unlock(&pool->mutex);

@@ -138,7 +138,7 @@ int zip_index_locate(int fd, const struct zip_entry *entry, int64_t *offset, str
 	return 0;
 }
 
-void zip_index_release(struct zip_index *index)
+void zip_index_clear(struct zip_index *index)
 {
 	vec_each (entry, index)
 		free(entry->name);

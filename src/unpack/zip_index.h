@@ -18,4 +18,4 @@ struct zip_index {
 must_check int zip_index_read(int fd, int64_t file_size, struct zip_index *index, struct error *err);
 /* Where an entry's data starts in the file. */
 must_check int zip_index_locate(int fd, const struct zip_entry *entry, int64_t *offset, struct error *err);
-void zip_index_release(struct zip_index *index);
+void zip_index_clear(struct zip_index *index);

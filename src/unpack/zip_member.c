@@ -124,7 +124,7 @@ int zip_member_open(struct zip_member *member, int fd, const struct zip_entry *e
 {
 	struct inflater *inflater = member->inflater ?: xcalloc(1, sizeof(*inflater));
 
-	stream_release(&member->stream);
+	stream_clear(&member->stream);
 	*member = (struct zip_member){.stream.next = next, .fd = fd, .entry = entry, .inflater = inflater};
 	restart(&inflater->state);
 	inflater->state.avail_in = 0;
@@ -134,9 +134,9 @@ int zip_member_open(struct zip_member *member, int fd, const struct zip_entry *e
 	return 0;
 }
 
-void zip_member_release(struct zip_member *member)
+void zip_member_clear(struct zip_member *member)
 {
-	stream_release(&member->stream);
+	stream_clear(&member->stream);
 	if (member->inflater)
 		finish(&member->inflater->state);
 	free(take(member->inflater));

@@ -19,4 +19,4 @@ struct zip_member {
 /* The stream fails unless it gives the size and the CRC that the entry states. */
 must_check int zip_member_open(struct zip_member *member, int fd, const struct zip_entry *entry,
 			       struct error *err);
-void zip_member_release(struct zip_member *member);
+void zip_member_clear(struct zip_member *member);

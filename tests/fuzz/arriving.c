@@ -9,19 +9,19 @@
 #include <unistd.h>
 
 struct feeder {
-	struct arrival arrival;
+	struct growing_file growing_file;
 	struct bytes bytes;
 	int fd;
 	_Atomic bool is_read;
 };
 
-static bool is_awaited(struct arrival *arrival)
+static bool is_awaited(struct growing_file *growing_file)
 {
-	pthread_mutex_lock(&arrival->mutex);
+	pthread_mutex_lock(&growing_file->mutex);
 
-	bool awaited = arrival->awaited != ARRIVAL_WHOLE;
+	bool awaited = growing_file->awaited != GROWING_FILE_COMPLETE;
 
-	pthread_mutex_unlock(&arrival->mutex);
+	pthread_mutex_unlock(&growing_file->mutex);
 	return awaited;
 }
 
@@ -33,11 +33,11 @@ static void *feed(void *context)
 	for (size_t at = 0, len; (len = MIN(700, feeder->bytes.len - at)); at += len) {
 		if (write(feeder->fd, feeder->bytes.data + at, len) != (ssize_t)len)
 			abort();
-		arrival_set_size(&feeder->arrival, (int64_t)(at + len));
-		for (int i = 0; i < 50 && !feeder->is_read && !is_awaited(&feeder->arrival); i++)
+		growing_file_set_size(&feeder->growing_file, (int64_t)(at + len));
+		for (int i = 0; i < 50 && !feeder->is_read && !is_awaited(&feeder->growing_file); i++)
 			sched_yield();
 	}
-	arrival_set_size(&feeder->arrival, ARRIVAL_WHOLE);
+	growing_file_set_size(&feeder->growing_file, GROWING_FILE_COMPLETE);
 	return NULL;
 }
 
@@ -50,8 +50,8 @@ FUZZ
 	pthread_t thread;
 
 	vec_push(&unpack)->writer.folder = xstrdup(work.path);
-	arrival_init(&feeder.arrival);
-	unpack.watch = watch_begin(&feeder.arrival);
+	growing_file_init(&feeder.growing_file);
+	unpack.watch = watch_begin(&feeder.growing_file);
 	if (pthread_create(&thread, NULL, feed, &feeder) != 0)
 		abort();
 	if (unpack_archive(&unpack, err) == 0)

@@ -1,5 +1,5 @@
-#include "check/explain.h"
-#include "check/log_scan.h"
+#include "explain/explain.h"
+#include "explain/log_scan.h"
 #include "fuzz.h"
 
 FUZZ

@@ -1,4 +1,4 @@
-#include "check/suggest.h"
+#include "choose/choose.h"
 #include "fuzz.h"
 #include "project/reader.h"
 

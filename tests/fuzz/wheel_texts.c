@@ -1,12 +1,12 @@
 /* The input stands for a wheel's RECORD, its METADATA, and a list of wheels' names. */
 #include "fuzz.h"
-#include "source/shelf.h"
+#include "source/wheel_index.h"
 #include "unpack/record.h"
 
 FUZZ
 {
 	scoped(listing) files = {0};
-	scoped(shelf) shelf = {.platform = platform_of_machine(0)};
+	scoped(wheel_index) wheel_index = {.platform = platform_of_machine(0)};
 	scoped(strv) names = {0};
 
 	if (record_parse(text, &files, err) == 0)
@@ -14,9 +14,10 @@ FUZZ
 			assert(listed_path_is_valid(file->path) && sha256_is_valid(file->sha256));
 	strv_split(&names, text, "\n");
 	vec_each (name, &names)
-		shelf_add_file(&shelf, *name);
-	if (!shelf.len)
+		wheel_index_add_file(&wheel_index, *name);
+	if (!wheel_index.len)
 		return;
-	wheel_read_metadata(shelf.items, text);
-	shelf_find(&shelf, shelf.items->name, wheel_pin(shelf.items, "nvidia-cublas").version);
+	wheel_read_metadata(wheel_index.items, text);
+	wheel_index_find(&wheel_index, wheel_index.items->name,
+			 wheel_pin(wheel_index.items, "nvidia-cublas").version);
 }

@@ -1,7 +1,7 @@
 /* The tables that explain reads, and its reading of a log however that was printed. */
 #include "base/environ.h"
-#include "check/answer.h"
-#include "check/log_pattern.h"
+#include "explain/answer.h"
+#include "explain/log_pattern.h"
 #include "model/library.h"
 #include "unit.h"
 

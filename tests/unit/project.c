@@ -1,6 +1,6 @@
 #include "base/file.h"
 #include "base/folder.h"
-#include "check/suggest.h"
+#include "choose/choose.h"
 #include "unit.h"
 
 #include <unistd.h>

@@ -87,7 +87,7 @@ static const struct example {
 /* Calls for each release of the product, with its words. */
 #define each_release(source, product, words)                                                                 \
 	vec_each (release, (const struct strv *)(source)->state)                                             \
-		if (strv_release(&(words)), strv_split(&(words), *release, " "),                             \
+		if (strv_clear(&(words)), strv_split(&(words), *release, " "),                               \
 		    text_is((words).items[0], product))
 
 static int list_labels(struct source *source, const char *product, const struct platform *platform,
@@ -132,7 +132,7 @@ static int offer(struct source *source, const struct query *query, struct compon
 
 static void forget(struct source *source)
 {
-	strv_release(source->state);
+	strv_clear(source->state);
 	free(source->state);
 }
 

@@ -1,5 +1,5 @@
-#include "check/suggest.h"
-#include "check/need.h"
+#include "choose/choose.h"
+#include "choose/need_arguments.h"
 #include "unit.h"
 
 static int suggest(const char *serves, const char *ccs, const char *asked, struct suggestion *suggestion,

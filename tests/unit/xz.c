@@ -34,7 +34,7 @@ static void add_member(const char *folder, size_t number, bool is_static, size_t
 
 /* Copies an archive to a file that is being read, a little at a time. */
 struct feeder {
-	struct arrival arrival;
+	struct growing_file growing_file;
 	struct strbuf bytes;
 	size_t step;
 	int fd;
@@ -48,9 +48,9 @@ static void *feed(void *context)
 		usleep(100);
 		if (write(feeder->fd, feeder->bytes.data + at, len) != (ssize_t)len)
 			abort();
-		arrival_set_size(&feeder->arrival, (int64_t)(at + len));
+		growing_file_set_size(&feeder->growing_file, (int64_t)(at + len));
 	}
-	arrival_set_size(&feeder->arrival, ARRIVAL_WHOLE);
+	growing_file_set_size(&feeder->growing_file, GROWING_FILE_COMPLETE);
 	return NULL;
 }
 
@@ -67,15 +67,15 @@ static size_t unpack_parts(const char *folder, bool base, bool statics, int thre
 
 	assert_done(file_read(path, 64 * MIB, &feeder.bytes, &err));
 	feeder.step = feeder.bytes.len / steps + 1;
-	arrival_init(&feeder.arrival);
-	unpack.watch = watch_begin(&feeder.arrival);
+	growing_file_init(&feeder.growing_file);
+	unpack.watch = watch_begin(&feeder.growing_file);
 	assert_int_equal(pthread_create(&thread, NULL, feed, &feeder), 0);
 	for (int is_static = !base; is_static <= statics; is_static++)
 		*vec_push(&unpack) =
 			(struct part){.is_static = is_static, .writer.folder = path_join(folder, "ours")};
 	assert_done(unpack_archive(&unpack, &err));
 	pthread_join(thread, NULL);
-	strbuf_release(&feeder.bytes);
+	strbuf_clear(&feeder.bytes);
 
 	size_t decoded = unpack.pool ? xz_pool_blocks_decoded(unpack.pool) : 0;
 

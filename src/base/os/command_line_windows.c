@@ -95,8 +95,8 @@ int command_line_init(struct command_line *line, const char *const *argv, const 
 	return 0;
 }
 
-void command_line_release(struct command_line *line)
+void command_line_clear(struct command_line *line)
 {
 	free(take(line->program));
-	strbuf_release(&line->text);
+	strbuf_clear(&line->text);
 }

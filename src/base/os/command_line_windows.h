@@ -13,4 +13,4 @@ struct command_line {
 /* Looks on the PATH of `env`, and in `folder`, which may be NULL, only for a name with a slash. */
 must_check int command_line_init(struct command_line *line, const char *const *argv, const struct strv *env,
 				 const char *folder, struct error *err);
-void command_line_release(struct command_line *line);
+void command_line_clear(struct command_line *line);

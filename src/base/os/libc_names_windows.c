@@ -5,7 +5,7 @@
 
 enum {
 	/* A virus scanner holds each new file for a moment. */
-	PATIENCE_MS = 5000,
+	TIMEOUT_MS = 5000,
 };
 
 int access(const char *path, int mode)
@@ -26,7 +26,7 @@ static int patiently(BOOL (*change)(const wchar_t *, const wchar_t *), const cha
 	auto_free wchar_t *wide = win32_path(path);
 	auto_free wchar_t *other_wide = other ? win32_path(other) : NULL;
 
-	for (int64_t deadline = clock_ms() + PATIENCE_MS; win32_result(change(wide, other_wide)) < 0;
+	for (int64_t deadline = clock_ms() + TIMEOUT_MS; win32_result(change(wide, other_wide)) < 0;
 	     Sleep(20))
 		if ((errno != EBUSY && !(other && errno == EACCES)) || clock_ms() >= deadline)
 			return -1;

@@ -13,7 +13,7 @@ struct pipe_ends {
 	int fd[2];
 };
 
-static void pipe_ends_release(struct pipe_ends *ends)
+static void pipe_ends_clear(struct pipe_ends *ends)
 {
 	cleanup_fd(&ends->fd[0]);
 	cleanup_fd(&ends->fd[1]);
@@ -70,7 +70,7 @@ static int spawn(struct process *process, void (*function)(int fd, const void *a
 	scoped(pipe_ends) output = {{-1, -1}};
 	scoped(pipe_ends) errors = {{-1, -1}};
 
-	process_release(process);
+	process_clear(process);
 	if (pipe2(output.fd, O_CLOEXEC) < 0 || pipe2(errors.fd, O_CLOEXEC) < 0)
 		return error_from_errno(err, "cannot make a pipe");
 
@@ -176,7 +176,7 @@ bool process_poll(struct process *process, int wait_ms)
 	return true;
 }
 
-void process_release(struct process *process)
+void process_clear(struct process *process)
 {
 	if (process->pid) {
 		/* It may not have made its group yet. */
@@ -185,8 +185,8 @@ void process_release(struct process *process)
 		waitpid(process->pid, NULL, 0);
 		note_end(process, SIGKILL);
 	}
-	strbuf_release(&process->output);
-	strbuf_release(&process->errors);
+	strbuf_clear(&process->output);
+	strbuf_clear(&process->errors);
 }
 
 int process_attend(char *const *argv, const struct strv *env, bool prints_to_stderr, struct error *err)

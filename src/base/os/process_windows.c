@@ -120,7 +120,7 @@ int process_start(struct process *process, const char *const *argv, struct error
 	HANDLE ends[2];
 	struct error why;
 
-	process_release(process);
+	process_clear(process);
 	if (win32_result(CreatePipe(&ends[0], &output, NULL, 65536) &&
 			 CreatePipe(&ends[1], &errors, NULL, 65536)) < 0)
 		return error_from_errno(err, "cannot make a pipe");
@@ -173,11 +173,11 @@ int process_run(struct process *process, const char *const *argv, struct error *
 	return interrupt_check(err);
 }
 
-void process_release(struct process *process)
+void process_clear(struct process *process)
 {
 	stop(process);
-	strbuf_release(&process->output);
-	strbuf_release(&process->errors);
+	strbuf_clear(&process->output);
+	strbuf_clear(&process->errors);
 }
 
 static int attend(struct process *process, char *const *argv, DWORD output, DWORD *code, struct error *err)

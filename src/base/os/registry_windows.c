@@ -9,7 +9,7 @@ static LSTATUS get(HKEY top, const char *key, const char *name, DWORD flags, str
 	LSTATUS status = ERROR_MORE_DATA;
 	DWORD type = 0;
 
-	registry_text_release(value);
+	registry_text_clear(value);
 	for (DWORD size = 4096; status == ERROR_MORE_DATA; size *= 2) {
 		text = xrealloc(text, size);
 		status = RegGetValueW(top, wide_key, wide_name, flags, &type, text, &(DWORD){size});
@@ -46,7 +46,7 @@ int registry_write(const char *key, const char *name, struct registry_text value
 		     "write", key, name, err);
 }
 
-void registry_text_release(struct registry_text *value)
+void registry_text_clear(struct registry_text *value)
 {
 	free(take(*value).text);
 }

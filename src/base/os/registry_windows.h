@@ -16,7 +16,7 @@ must_check int registry_read(const char *key, const char *name, struct registry_
 /* A value with no text is deleted. */
 must_check int registry_write(const char *key, const char *name, struct registry_text value,
 			      struct error *err);
-void registry_text_release(struct registry_text *value);
+void registry_text_clear(struct registry_text *value);
 /* The PATH of the whole machine, which Windows puts before the user's; NULL if there is none. */
 char *registry_machine_path(void);
 /* Tells Explorer that the user's variables have changed, for the programs that it starts from now on. */

@@ -1,0 +1,239 @@
+#include "choose/fit.h"
+#include "select/forward_compat.h"
+
+/* What makes a toolkit worse than another. The driver's limits weigh less than any of a need's. */
+enum {
+	COST_OF_LIMITS = 3,
+	COST_OF_PIN = 4,   /* and one more for each newer build that is passed over */
+	COST_OF_MINOR = 4, /* for each minor between the toolkit and a build */
+	COST_OF_TORCH_MINOR =
+		16, /* extensions are compiled against torch, and some insist on its very minor */
+};
+
+static struct bounds cuda_of(const struct need_option *option)
+{
+	return (struct bounds){option->build.cuda_from, option->build.cuda_to};
+}
+
+/* How many minors lie between a toolkit and what an option was built for; -1 if it does not serve at all. */
+static int distance(const struct need *need, const struct need_option *option, struct version cuda)
+{
+	struct bounds built = cuda_of(option);
+	struct version nearest = version_compare_shared(cuda, built.from) < 0 ? built.from : built.to;
+
+	if (bounds_hold(built, cuda))
+		return 0;
+	/* JAX checks its floor when it starts. */
+	if (need->kind < NEED_FRAMEWORK || cuda.part[0] < 11 || nearest.part[0] != cuda.part[0] ||
+	    (text_is(need->name, "jax") && !option->build.brings_libraries))
+		return -1;
+	return abs(cuda.part[1] - nearest.part[1]);
+}
+
+static int cost_of(const struct need *need, const struct need_option *option, struct version cuda)
+{
+	return distance(need, option, cuda) *
+		       (text_is(need->name, "torch") ? COST_OF_TORCH_MINOR : COST_OF_MINOR) +
+	       (option->rank ? COST_OF_PIN + option->rank : 0);
+}
+
+/* Another toolkit gives a framework no kernels for a GPU that its own did not know. */
+static bool runs_on(const struct compat *compat, const struct need *need, const struct need_option *option,
+		    struct version cc)
+{
+	const struct framework_build *build = &option->build;
+
+	return bounds_hold((struct bounds){build->cc_min, build->cc_max}, cc) &&
+	       (need->kind != NEED_FRAMEWORK || build->cuda_to.count < 2 ||
+		compat_gpu_fit(compat, cc, build->cuda_to) >= GPU_SAME_MAJOR);
+}
+
+const struct need_option *fit_option(const struct compat *compat, const struct driver *driver,
+				     const struct need *need, struct version cuda)
+{
+	const struct need_option *best = NULL;
+
+	vec_each (option, need) {
+		bool serves = distance(need, option, cuda) >= 0;
+
+		for (size_t i = 0; serves && i < driver->gpu_count; i++)
+			serves = runs_on(compat, need, option, driver->gpus[i].cc);
+		/* Only torch is worth a pin for the sake of a minor. */
+		if (serves && (!best || ((best->rank || !option->rank || text_is(need->name, "torch")) &&
+					 cost_of(need, option, cuda) < cost_of(need, best, cuda))))
+			best = option;
+	}
+	return best;
+}
+
+/* Within a major a later cuDNN serves for an earlier. False if the majors differ. */
+static bool join_cudnn(struct fit *fit, const struct framework_build *build)
+{
+	struct bounds both =
+		bounds_intersect(fit->cudnn, (struct bounds){build->cudnn_from, build->cudnn_to});
+
+	if (bounds_are_empty(both))
+		both.to = version_cut(both.to, 1);
+	fit->cudnn = both;
+	fit->needs_cudnn = true;
+	return !bounds_are_empty(both);
+}
+
+static bool is_brought(const struct needs *needs, const struct need_option *const *chosen,
+		       struct version cudnn)
+{
+	for (size_t i = 0; i < needs->len; i++)
+		if (chosen[i] && needs->items[i].brings_cudnn && !chosen[i]->build.needs_cudnn &&
+		    version_compare_shared(version_cut(chosen[i]->build.cudnn_from, 1), cudnn) == 0)
+			return true;
+	return false;
+}
+
+/* The cuDNN of an image, or of a framework that has its own, counts only where nothing depends on one. */
+static bool choose_cudnn(const struct needs *needs, const struct need_option *const *chosen, struct fit *fit)
+{
+	for (int is_wish = 0; is_wish <= 1 && !fit->needs_cudnn; is_wish++)
+		for (size_t i = 0; i < needs->len; i++) {
+			enum need_kind kind = needs->items[i].kind;
+
+			if (!chosen[i] || !chosen[i]->build.needs_cudnn ||
+			    (kind == NEED_TOOLKIT || chosen[i]->build.brings_libraries) != is_wish ||
+			    (kind != NEED_PROGRAM &&
+			     is_brought(needs, chosen,
+					is_wish ? (struct version){0} : chosen[i]->build.cudnn_from)))
+				continue;
+			if (!join_cudnn(fit, &chosen[i]->build))
+				return false;
+		}
+	return true;
+}
+
+static bool meet_needs(const struct compat *compat, const struct driver *driver, const struct needs *needs,
+		       struct fit *fit)
+{
+	auto_free const struct need_option **chosen = xcalloc(needs->len + 1, sizeof(void *));
+
+	for (size_t i = 0; i < needs->len; i++) {
+		chosen[i] = fit_option(compat, driver, &needs->items[i], fit->cuda);
+		if (!chosen[i] && needs->items[i].len)
+			return false;
+		fit->cost += chosen[i] ? cost_of(&needs->items[i], chosen[i], fit->cuda) : 0;
+	}
+	return choose_cudnn(needs, chosen, fit);
+}
+
+static bool admits_compat(const struct compat *compat, struct version cuda)
+{
+	struct version branch = version_of(compat_toolkit_cell(compat, cuda, "driver_branch"));
+	auto_free char *obstacle = branch.count ? forward_compat_obstacle(branch) : NULL;
+
+	return branch.count && !obstacle && strcasecmp(setting("CUDAENV_COMPAT") ?: "", "never") != 0;
+}
+
+static bool meet_machine(const struct compat *compat, const struct driver *driver, bool asked,
+			 struct fit *fit)
+{
+	fit->in_full = compat_driver_fit(driver, fit->cuda) == DRIVER_FITS;
+	fit->needs_compat = compat_driver_fit(driver, fit->cuda) == DRIVER_TOO_OLD;
+	for (size_t i = 0; i < driver->gpu_count; i++) {
+		enum gpu_fit gpu = compat_gpu_fit(compat, driver->gpus[i].cc, fit->cuda);
+
+		if (gpu < GPU_SAME_MAJOR)
+			return false;
+		fit->in_full &= gpu == GPU_FITS;
+	}
+	return !fit->needs_compat || (asked && admits_compat(compat, fit->cuda));
+}
+
+void fit_cudnns(const struct compat *compat, const struct driver *driver, const struct fit *fit,
+		struct strv *cudnns, char **passed_over)
+{
+	struct driver machine = *driver;
+	size_t count = compat->cudnn.len;
+
+	if (fit->needs_compat)
+		*machine.release = '\0';
+	/* Downwards through those that are asked for, then upwards through the later ones of their major. */
+	for (size_t step = 0; step < 2 * count; step++) {
+		struct version cudnn = version_of(
+			compat->cudnn.items[step < count ? count - 1 - step : step - count].items[0]);
+		bool is_later = version_compare_shared(cudnn, fit->cudnn.to) > 0 &&
+				cudnn.part[0] == fit->cudnn.to.part[0];
+
+		if (!compat_cudnn_exists(compat, cudnn, fit->cuda) ||
+		    !(step < count ? bounds_hold(fit->cudnn, cudnn) : is_later))
+			continue;
+
+		char *problem = compat_cudnn_problem(compat, &machine, cudnn, fit->cuda);
+
+		if (!problem)
+			strv_add(cudnns, version_text(cudnn).text);
+		else if (!cudnns->len)
+			text_replace(passed_over, take(problem));
+		free(problem);
+	}
+}
+
+/* A cuDNN that was never built for the toolkit may still come from a file; one that cannot run here may not.
+ */
+static bool has_cudnn(const struct compat *compat, const struct driver *driver, const struct fit *fit)
+{
+	scoped(strv) cudnns = {0};
+	auto_free char *problem = NULL;
+
+	fit_cudnns(compat, driver, fit, &cudnns, &problem);
+	return cudnns.len || !problem;
+}
+
+int fit_compare(const struct fit *a, const struct fit *b)
+{
+	return a->needs_compat - b->needs_compat
+		       ?: (a->cost + COST_OF_LIMITS * !a->in_full) - (b->cost + COST_OF_LIMITS * !b->in_full)
+				  ?: version_compare(b->cuda, a->cuda);
+}
+
+static int compare_fits(const void *a, const void *b)
+{
+	return fit_compare(a, b);
+}
+
+/* The table's toolkits, and those newer than it that a need names. */
+static void list_toolkits(const struct compat *compat, const struct needs *needs, struct strv *toolkits)
+{
+	vec_each (row, &compat->toolkits)
+		strv_add(toolkits, row->items[0]);
+
+	struct version newest = version_of(toolkits->len ? toolkits->items[toolkits->len - 1] : NULL);
+
+	vec_each (need, needs)
+		vec_each (option, need)
+			if (version_compare_shared(option->build.cuda_from, newest) > 0)
+				strv_add_unique(
+					toolkits,
+					version_text((struct version){2,
+								      {option->build.cuda_from.part[0],
+								       option->build.cuda_from.part[1]}})
+						.text);
+}
+
+void fits_find(const struct compat *compat, const struct driver *driver, const struct needs *needs,
+	       struct fits *fits)
+{
+	scoped(strv) toolkits = {0};
+
+	list_toolkits(compat, needs, &toolkits);
+	vec_each (toolkit, &toolkits) {
+		struct fit fit = {version_of(*toolkit)};
+
+		if (meet_needs(compat, driver, needs, &fit) &&
+		    meet_machine(compat, driver, needs->len, &fit) &&
+		    (!fit.needs_cudnn || has_cudnn(compat, driver, &fit)))
+			*vec_push(fits) = fit;
+	}
+	vec_sort(fits, compare_fits);
+}
+
+void fits_clear(struct fits *fits)
+{
+	free(take(*fits).items);
+}

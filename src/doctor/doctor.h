@@ -1,0 +1,53 @@
+/* What is wrong on this machine and in this shell. It compiles nothing, and imports nothing of Python's. */
+#pragma once
+
+#include "choose/finding.h"
+#include "host/compat.h"
+#include "project/installed.h"
+#include "select/selection.h"
+
+struct examination {
+	struct compat compat;
+	struct driver driver;
+	char *kernel_module; /* its version; may be NULL */
+	struct prefixes installed;
+	struct selection selection;
+	struct strv nvccs; /* on PATH, in order */
+	char *toolkit;     /* the selected prefix's folder, or else that of the first nvcc; may be NULL */
+	struct version cuda, cudnn;
+	bool tools_only;    /* it is the nvcc without headers that conda's frameworks bring for its ptxas */
+	char *system_cudnn; /* the file of one on the loader's own path; may be NULL */
+	struct installed environment;
+	struct strv needed_folders; /* on the loader's path, and a framework has its libraries from them */
+	struct findings findings;
+};
+
+/* Waits less than a second for the driver, whatever that does. */
+must_check int doctor_examine(const struct roots *roots, struct reporter *reporter,
+			      struct examination *examination, struct error *err);
+void examination_clear(struct examination *examination);
+/* "torch 2.6.0, built for CUDA 12.4". */
+char *doctor_framework_title(const struct installed_framework *framework);
+
+/* Its parts, a file each, in the order in which they run. */
+void doctor_check_driver(struct examination *examination);
+void doctor_check_fit(struct examination *examination);
+void doctor_check_compiler(struct examination *examination);
+void doctor_check_toolkit(struct examination *examination);
+void doctor_check_link(struct examination *examination);
+void doctor_check_loader(struct examination *examination);
+void doctor_check_frameworks(struct examination *examination);
+void doctor_check_runtime(struct examination *examination, const struct installed_framework *framework);
+void doctor_check_wheels(struct examination *examination);
+
+/* The command that selects a toolkit of `range`: where there is one, one that suits the driver and GPUs. */
+char *doctor_toolkit_remedy(const struct examination *examination, struct range range);
+/* The command after which forward compatibility lets the driver serve `cuda`, or NULL if it would not. */
+char *doctor_compat_remedy(const struct examination *examination, struct version cuda);
+/* The newest cuDNN for this CUDA, of that major if one is given, that runs here; empty if there is none. */
+struct version doctor_fitting_cudnn(const struct examination *examination, struct version cuda,
+				    struct version major);
+/* How to take a folder off the loader's path. */
+char *doctor_path_without(const char *folder);
+/* Adds the folders in which the loader looks for a library when no RPATH names one. */
+void doctor_loader_folders(struct strv *folders);

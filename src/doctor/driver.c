@@ -1,0 +1,165 @@
+/* doctor's findings about the driver, and the kind of system that it comes with. */
+#include "base/path.h"
+#include "doctor/doctor.h"
+#include "host/system.h"
+
+#define WSL_FOLDER "/usr/lib/wsl/lib"
+
+enum {
+	NVML_MISMATCH = 18,
+	CUDA_ERROR_MISMATCH = 803,
+	CUDA_ERROR_NOT_ENTITLED = 804
+};
+
+/* Docker mounts Windows's libraries among the system's own, and libdxcore with them. */
+static bool is_linux_driver(const struct driver *driver)
+{
+	auto_free char *folder = path_parent(driver->library);
+
+	return *driver->library && driver->init_error != CUDA_ERROR_STUB &&
+	       !strstr(driver->library, "/wsl/") &&
+	       !(path_holds(folder, "libdxcore.so") && !driver->init_error);
+}
+
+/* Returns whether it has explained why the driver fails. */
+static bool check_wsl(struct examination *examination)
+{
+	const struct driver *driver = &examination->driver;
+	bool hidden = is_linux_driver(driver);
+
+	if (hidden)
+		findings_add(&examination->findings, "wsl2-linux-driver", SEVERITY_ERROR,
+			     xasprintf("this is WSL2, where the driver is Windows's, but the Linux driver's "
+				       "%s hides it",
+				       driver->library),
+			     xstrdup(text_matches(driver->library, "/usr/lib* /lib*")
+					     ? "sudo apt purge 'nvidia-driver-*' 'libnvidia-compute-*'"
+					     : "export LD_LIBRARY_PATH=" WSL_FOLDER
+					       "${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"));
+	else
+		findings_add(&examination->findings, "wsl2", SEVERITY_OK,
+			     xstrdup("this is WSL2: the driver is Windows's, and is upgraded there; never "
+				     "install a Linux one"),
+			     NULL);
+	return hidden;
+}
+
+/* The driver release in the name of libcuda's file; empty for a name such as libcuda.so.1.1. */
+static struct version library_release(const struct driver *driver)
+{
+	struct version release = version_of(text_after(path_name(driver->library), "libcuda.so."));
+
+	return release.part[0] > 100 ? release : (struct version){0};
+}
+
+/* Compat libraries have no NVML, which therefore still answers for the installed driver. */
+static bool is_compat_library(const struct driver *driver)
+{
+	return text_matches(driver->library, "*/compat/* */cuda-compat*") ||
+	       (library_release(driver).count &&
+		version_compare(library_release(driver), version_of(driver->release)) != 0);
+}
+
+static char *mismatch_remedy(const struct examination *examination)
+{
+	const struct driver *driver = &examination->driver;
+	const char *own = examination->selection.prefix.path;
+	auto_free char *folder = path_parent(driver->library);
+	auto_free char *own_compat = own ? path_join(own, "compat") : NULL;
+
+	if (driver->nvml_error == NVML_MISMATCH || !is_compat_library(driver))
+		return xstrdup(
+			system_is_container()
+				? "restart the container; if the host's driver was upgraded, reboot the host"
+				: "sudo reboot");
+	if (!own_compat || !path_same(own_compat, folder))
+		return doctor_path_without(folder);
+
+	auto_free char *without = doctor_path_without(folder);
+
+	return xasprintf("export CUDAENV_COMPAT=never; %s", without);
+}
+
+/* Returns whether it has explained why the driver fails. */
+static bool check_halves_match(struct examination *examination)
+{
+	const struct driver *driver = &examination->driver;
+	const char *kernel =
+		examination->kernel_module
+			?: (is_compat_library(driver) && *driver->release ? driver->release : NULL);
+	bool differ = library_release(driver).count && kernel && !system_is_jetson() &&
+		      version_compare(library_release(driver), version_of(kernel)) != 0;
+	bool refused = driver->nvml_error == NVML_MISMATCH || driver->init_error == CUDA_ERROR_MISMATCH ||
+		       driver->init_error == CUDA_ERROR_NOT_ENTITLED;
+
+	/* Forward compatibility is a mismatch that the driver accepts. */
+	if (!refused && is_compat_library(driver)) {
+		if (differ && driver_is_usable(driver))
+			findings_add(
+				&examination->findings, "forward-compatibility", SEVERITY_OK,
+				xasprintf(
+					"forward compatibility is at work: %s runs over the kernel module %s",
+					driver->library, kernel),
+				NULL);
+		return false;
+	}
+	if (differ || refused)
+		findings_add(&examination->findings, "driver-mismatch", SEVERITY_ERROR,
+			     xasprintf("the kernel module (%s) and the driver's library (%s) do not match",
+				       kernel ?: "of unknown version", driver->library),
+			     mismatch_remedy(examination));
+	return differ || refused;
+}
+
+static const char *how_to_get_driver(void)
+{
+	if (system_has(WSL_FOLDER "/libcuda.so.1"))
+		return "export LD_LIBRARY_PATH=" WSL_FOLDER "${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}";
+	if (system_is_wsl())
+		return "install NVIDIA's driver in Windows, then: wsl --shutdown";
+	if (system_is_jetson())
+		return "sudo apt install nvidia-l4t-cuda";
+	return driver_advice;
+}
+
+static void explain_trouble(struct examination *examination)
+{
+	const struct driver *driver = &examination->driver;
+	struct findings *findings = &examination->findings;
+
+	if (driver->hung)
+		findings_add(
+			findings, "driver-hung", SEVERITY_WARNING,
+			xstrdup("the driver did not answer in time: it hangs, or is slow to start its GPUs"),
+			xstrdup("timeout 30 nvidia-smi"));
+	else if (!*driver->library && system_is_container())
+		findings_add(findings, "container-without-gpus", SEVERITY_WARNING,
+			     xstrdup("this container was started without access to a GPU; compiling works, "
+				     "running does not"),
+			     xstrdup("docker run --gpus all ...  (or: apptainer run --nv ...)"));
+	else if (!*driver->library)
+		findings_add(findings, "no-driver", SEVERITY_WARNING,
+			     xstrdup("there is no NVIDIA driver here; compiling works, running does not"),
+			     xstrdup(how_to_get_driver()));
+	else if (driver_is_absent(driver))
+		findings_add(findings, "no-gpu", SEVERITY_WARNING, driver_trouble(driver),
+			     xstrdup(getenv("CUDA_VISIBLE_DEVICES") && !setting("SLURM_JOB_ID")
+					     ? "unset CUDA_VISIBLE_DEVICES"
+				     : setting("SLURM_JOB_ID") ? "ask Slurm for a GPU: --gpus 1"
+							       : "nvidia-smi"));
+	else
+		findings_add(findings, "driver-error", SEVERITY_ERROR, driver_trouble(driver),
+			     compat_error_remedy(driver->init_error));
+}
+
+void doctor_check_driver(struct examination *examination)
+{
+	if (system_is_jetson())
+		findings_add(&examination->findings, "jetson", SEVERITY_OK,
+			     xstrdup("this is a Jetson: the driver comes with JetPack, and a newer toolkit "
+				     "may need --with compat"),
+			     NULL);
+	if (!(system_is_wsl() ? check_wsl(examination) : check_halves_match(examination)) &&
+	    !driver_is_usable(&examination->driver))
+		explain_trouble(examination);
+}

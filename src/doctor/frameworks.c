@@ -1,0 +1,137 @@
+/* doctor's findings about how the Python environment's frameworks suit the driver, the GPUs and the toolkit.
+ */
+#include "choose/framework_build.h"
+#include "doctor/doctor.h"
+
+char *doctor_framework_title(const struct installed_framework *framework)
+{
+	static const char *const others[] = {[ACCELERATOR_CUDA] = "CUDA",
+					     [ACCELERATOR_CPU] = "the CPU alone",
+					     [ACCELERATOR_ROCM] = "AMD's ROCm",
+					     [ACCELERATOR_XPU] = "Intel's XPU"};
+	const struct framework_build *build = &framework->build;
+	/* Of JAX's 12.1 to 12, it is the major that matters. */
+	struct version cuda = build->cuda_to.count ? build->cuda_to : build->cuda_from;
+
+	return xasprintf("%s%s%s, built for %s%s%s", framework->name, *framework->version ? " " : "",
+			 framework->version, others[build->accelerator], cuda.count ? " " : "",
+			 version_text(cuda).text);
+}
+
+/* For what only another build cures, unless there is a `remedy`. Takes that and `trouble`. */
+static void add_misfit(struct examination *examination, const struct installed_framework *framework,
+		       const char *id, enum severity severity, char *trouble, char *remedy)
+{
+	auto_free char *title = doctor_framework_title(framework);
+	scoped(replacement) replacement = {0};
+
+	if (!remedy && severity != SEVERITY_OK)
+		framework_build_find(&replacement, &examination->environment, framework->name,
+				     version_of(framework->version), &examination->driver);
+	findings_add(&examination->findings, id, severity,
+		     xasprintf("%s, %s%s%s%s", title, trouble, replacement.title ? "; " : "",
+			       replacement.title ?: "", replacement.title ? " runs here" : ""),
+		     remedy ?: take(replacement.command));
+	free(trouble);
+}
+
+/* One that is meant for the CPU often stands beside one for the GPU. */
+static void check_other_accelerator(struct examination *examination,
+				    const struct installed_framework *framework)
+{
+	bool beside_cuda = false;
+
+	vec_each (other, &examination->environment)
+		beside_cuda |= other->build.accelerator == ACCELERATOR_CUDA;
+	if (examination->driver.gpu_count)
+		add_misfit(examination, framework, "framework-without-cuda",
+			   beside_cuda ? SEVERITY_OK : SEVERITY_WARNING,
+			   xasprintf("does not use the %s, whatever toolkit is installed",
+				     examination->driver.gpus[0].name),
+			   NULL);
+}
+
+static bool check_driver(struct examination *examination, const struct installed_framework *framework)
+{
+	struct version cuda = framework->build.cuda_from;
+	/* The tables go by minor, and a major's floor is that of its first. */
+	auto_free char *problem =
+		cuda.count ? compat_driver_problem(&examination->compat, &examination->driver,
+						   (struct version){2, {cuda.part[0], cuda.part[1]}})
+			   : NULL;
+
+	if (problem)
+		add_misfit(examination, framework, "framework-driver-too-old", SEVERITY_ERROR,
+			   xasprintf("cannot use the GPU: %s", problem),
+			   doctor_compat_remedy(examination, cuda));
+	return !problem;
+}
+
+static enum gpu_fit gpu_fit(const struct compat *compat, const struct installed_framework *framework,
+			    struct version cc)
+{
+	const struct framework_build *build = &framework->build;
+	enum gpu_fit fit = build->cuda_to.count ? compat_gpu_fit(compat, cc, build->cuda_to) : GPU_FITS;
+
+	if (version_compare(cc, build->cc_min) < 0 || version_compare_shared(cc, build->cc_max) > 0)
+		return GPU_TOO_OLD;
+	/* PyTorch's wheels carry no PTX, unless their own list says so. */
+	return fit == GPU_ONLY_PTX && text_is(framework->name, "torch") && !build->cc_min.count ? GPU_TOO_OLD
+												: fit;
+}
+
+/* Returns whether it runs on one of them at least: another may be there only for the screen. */
+static bool check_gpus(struct examination *examination, const struct installed_framework *framework)
+{
+	const struct driver *driver = &examination->driver;
+	bool runs = !driver->gpu_count;
+
+	for (size_t i = 0; i < driver->gpu_count; i++)
+		runs |= gpu_fit(&examination->compat, framework, driver->gpus[i].cc) != GPU_TOO_OLD;
+	for (const struct gpu *gpu = driver->gpus; gpu < driver->gpus + driver->gpu_count; gpu++) {
+		enum gpu_fit fit = gpu_fit(&examination->compat, framework, gpu->cc);
+
+		if (fit <= GPU_ONLY_PTX)
+			add_misfit(examination, framework, "framework-gpu-out-of-range",
+				   runs ? SEVERITY_WARNING : SEVERITY_ERROR,
+				   xasprintf("has %s for the %s (compute capability %s), and no toolkit "
+					     "changes that",
+					     fit == GPU_ONLY_PTX ? "only PTX, which is slow to start,"
+								 : "no code",
+					     gpu->name, version_text(gpu->cc).text),
+				   NULL);
+	}
+	return runs;
+}
+
+/* It runs with any toolkit or none. One that merely lies on PATH was not chosen for it. */
+static void check_extensions(struct examination *examination, struct version torch)
+{
+	bool other_major = torch.part[0] != examination->cuda.part[0];
+
+	if (examination->tools_only || version_compare_shared(torch, examination->cuda) == 0)
+		return;
+	findings_add(
+		&examination->findings, "torch-other-cuda",
+		other_major && examination->selection.prefix.name ? SEVERITY_ERROR : SEVERITY_WARNING,
+		xasprintf("PyTorch is built for CUDA %s and the toolkit is %s, so building an extension %s",
+			  version_text(torch).text, version_text(examination->cuda).text,
+			  other_major ? "fails" : "warns"),
+		range_remedy(&(struct range){.from = torch, .to = torch}, &examination->installed));
+}
+
+void doctor_check_frameworks(struct examination *examination)
+{
+	vec_each (framework, &examination->environment) {
+		if (framework->build.accelerator != ACCELERATOR_CUDA) {
+			check_other_accelerator(examination, framework);
+			continue;
+		}
+		/* What goes with a build that cannot run here is beside the point. */
+		if (!check_driver(examination, framework) || !check_gpus(examination, framework))
+			continue;
+		doctor_check_runtime(examination, framework);
+		if (text_is(framework->name, "torch"))
+			check_extensions(examination, framework->build.cuda_from);
+	}
+}

@@ -1,0 +1,172 @@
+#include "doctor/libs.h"
+#include "base/path.h"
+#include "explain/explain.h"
+#include "host/owner.h"
+#include "shell/shell.h"
+
+#include <unistd.h>
+
+void libs_check_soname(const char *path, const char *soname, struct findings *findings)
+{
+	const char *name = path_name(path);
+
+	/* libcudart.so.12.4.127 has the soname libcudart.so.12, and libcublas.so.9 may lead to
+	 * libcublas.so.9.1. */
+	if (!soname || !strstr(name, ".so.") || soname_extends(soname, name) || soname_extends(name, soname))
+		return;
+
+	auto_free char *owner = owner_of(path);
+	auto_free char *quoted = shell_word(path);
+
+	if (owner)
+		findings_add(findings, "fake-soname", SEVERITY_WARNING,
+			     xasprintf("%s, of the package %s, is really %s", path, owner, soname),
+			     xasprintf("if it was changed by hand, reinstall %s", owner));
+	else
+		findings_add(
+			findings, "fake-soname", SEVERITY_ERROR,
+			xasprintf("%s is a hand-made link to %s, another version; programs that load it may "
+				  "crash or compute wrongly",
+				  path, soname),
+			xasprintf("rm %s", quoted));
+}
+
+bool libs_is_stubs_folder(const char *folder)
+{
+	auto_free char *absolute = path_absolute(folder);
+	auto_free char *real = realpath(folder, NULL);
+
+	return text_is(path_name(absolute), "stubs") || (real && text_is(path_name(real), "stubs"));
+}
+
+/* Returns whether it is one. People link to a stub from elsewhere, too. */
+static bool judge_stub(const struct loaded *library, struct findings *findings)
+{
+	auto_free char *real = realpath(library->path, NULL);
+	auto_free char *behind = path_parent(real ?: library->path);
+	auto_free char *folder = path_parent(library->path);
+	bool in_stubs = libs_is_stubs_folder(folder);
+
+	if (!in_stubs && !libs_is_stubs_folder(behind))
+		return false;
+	findings_add(findings, "stubs-on-path", SEVERITY_ERROR,
+		     xasprintf("%s is a stub, for linking only", library->path),
+		     in_stubs ? xasprintf("take that folder out of %s", library->rule)
+			      : xasprintf("let the loader find the real library, not this link to %s", real));
+	return true;
+}
+
+static bool is_missing(const struct loaded *library, bool of_driver)
+{
+	const char *name = path_name(library->name);
+
+	return !library->path && soname_is_cuda(name) && soname_is_driver(name) == of_driver;
+}
+
+/* One command brings all that is missing: the one that explain gives for the loader's own complaints. */
+static int judge_missing(const struct load_order *order, bool of_driver, const struct roots *roots,
+			 struct reporter *reporter, struct findings *findings, struct error *err)
+{
+	scoped(strbuf) complaints = {0};
+	scoped(findings) explained = {0};
+
+	vec_each (library, order)
+		if (is_missing(library, of_driver))
+			strbuf_printf(&complaints,
+				      "error while loading shared libraries: %.200s: cannot open shared "
+				      "object file\n",
+				      path_name(library->name));
+	if (!complaints.len)
+		return 0;
+
+	auto_file FILE *log = tmpfile();
+
+	if (!log || pwrite(fileno(log), complaints.data, complaints.len, 0) < 0)
+		return error_from_errno(err, "cannot write a temporary file");
+	if (explain_log(fileno(log), roots, reporter, &explained, err) < 0)
+		return -1;
+
+	/* The first of its alternatives, which can be pasted. */
+	const char *remedy = explained.len ? explained.items[0].remedy : NULL;
+
+	vec_each (library, order)
+		if (is_missing(library, of_driver))
+			findings_add(findings, "library-missing", SEVERITY_ERROR,
+				     xasprintf("%s is not found", library->name),
+				     remedy ? xstrndup(remedy, strcspn(remedy, ";")) : NULL);
+	return 0;
+}
+
+static char *real_folder(const char *path)
+{
+	auto_free char *real = realpath(path, NULL);
+
+	return path_parent(real ?: path);
+}
+
+/* Links may gather one toolkit's libraries in a folder, or stand for them in another. pip gives each a
+ * folder. */
+static bool lie_together(const char *one, const char *other)
+{
+	auto_free char *first = path_parent(one);
+	auto_free char *second = path_parent(other);
+	auto_free char *real_first = real_folder(one);
+	auto_free char *real_second = real_folder(other);
+
+	return path_same(first, second) || text_is(real_first, real_second) || strstr(one, "/CUPTI/") ||
+	       strstr(other, "/CUPTI/") || (strstr(one, "/nvidia/") && strstr(other, "/nvidia/"));
+}
+
+static void judge_pair(const struct loaded *one, const struct loaded *other, struct findings *findings)
+{
+	struct range a, b;
+
+	if (!range_of_soname(one->name, &a) || !range_of_soname(other->name, &b))
+		return;
+	if (version_compare_shared(a.from, b.to) > 0 || version_compare_shared(b.from, a.to) > 0 ||
+	    version_compare_shared(a.cudnn, b.cudnn) != 0) {
+		findings_add(findings, "libraries-mixed", SEVERITY_ERROR,
+			     xasprintf("%s and %s are of different releases", one->name, other->name),
+			     xstrdup("rebuild everything with one toolkit: cudaenv exec -- make"));
+		return;
+	}
+	/* A system's cuDNN lies apart from its toolkit. */
+	if (!one->path || !other->path || !a.cudnn.count != !b.cudnn.count ||
+	    lie_together(one->path, other->path))
+		return;
+
+	auto_free char *first = path_parent(one->path);
+	auto_free char *second = path_parent(other->path);
+	bool in_order = strcmp(first, second) < 0;
+
+	findings_add(findings, "libraries-mixed", SEVERITY_WARNING,
+		     xasprintf("its libraries come from both %s and %s", in_order ? first : second,
+			       in_order ? second : first),
+		     xstrdup("run it in one prefix: cudaenv exec -- PROGRAM"));
+}
+
+int libs_judge(const struct load_order *order, const struct roots *roots, struct reporter *reporter,
+	       struct findings *findings, struct error *err)
+{
+	if (judge_missing(order, false, roots, reporter, findings, err) < 0 ||
+	    judge_missing(order, true, roots, reporter, findings, err) < 0)
+		return -1;
+	for (size_t i = 1; i < order->len; i++) {
+		const struct loaded *library = &order->items[i];
+
+		if (!soname_is_cuda(path_name(library->name)))
+			continue;
+		if (library->damaged)
+			findings_add(
+				findings, "library-damaged", SEVERITY_ERROR,
+				xasprintf("%s is empty, cut short or no library, and the loader stops at it",
+					  library->path),
+				xstrdup("reinstall what it came with; in a prefix: cudaenv repair"));
+		else if (library->path && !judge_stub(library, findings) &&
+			 text_is(library->name, path_name(library->path)))
+			libs_check_soname(library->path, library->elf.soname, findings);
+		for (size_t j = 1; j < i; j++)
+			judge_pair(&order->items[j], library, findings);
+	}
+	return 0;
+}

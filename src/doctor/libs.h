@@ -1,0 +1,12 @@
+/* Which CUDA libraries a program will load, and what is missing or mixed among them. */
+#pragma once
+
+#include "choose/finding.h"
+#include "host/loader.h"
+
+must_check int libs_judge(const struct load_order *order, const struct roots *roots,
+			  struct reporter *reporter, struct findings *findings, struct error *err);
+/* Adds a finding if `path`, which was asked for by its own name, is really a library of another soname. */
+void libs_check_soname(const char *path, const char *soname, struct findings *findings);
+/* Whether it is a toolkit's folder of stubs, by whatever path or link. */
+bool libs_is_stubs_folder(const char *folder);

@@ -1,0 +1,21 @@
+/* doctor's finding about the system link. */
+#include "base/path.h"
+#include "doctor/doctor.h"
+#include "shell/shell.h"
+
+/* The link serves the whole machine, so it is never sent to a Python environment's toolkit. */
+void doctor_check_link(struct examination *examination)
+{
+	auto_free char *link = roots_system_link();
+	auto_free char *real = realpath(link, NULL);
+	auto_free char *dangling = real ? NULL : path_link_target(link);
+	auto_free char *quoted = shell_word(examination->toolkit);
+
+	if (path_holds(examination->toolkit, "conda-meta"))
+		return;
+	if (dangling || (real && !path_same(real, examination->toolkit)))
+		findings_add(&examination->findings, "system-link-differs", SEVERITY_WARNING,
+			     xasprintf("%s leads to %s%s, so tools that look only there miss %s", link,
+				       real ?: dangling, real ? "" : ", which is gone", examination->toolkit),
+			     xasprintf("cudaenv switch %s", examination->selection.prefix.name ?: quoted));
+}

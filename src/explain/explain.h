@@ -1,0 +1,10 @@
+/* What the errors in a build or run log mean, for this machine. share/errors.tsv has the errors. */
+#pragma once
+
+#include "choose/finding.h"
+
+/* Reads to the end of `fd`, in constant memory. */
+must_check int explain_log(int fd, const struct roots *roots, struct reporter *reporter,
+			   struct findings *findings, struct error *err);
+/* The cause of the first known error in a short text, or NULL. */
+char *explain_cause(const char *text);

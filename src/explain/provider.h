@@ -1,0 +1,33 @@
+/* Which part of CUDA has a header, library, CMake target, program or symbol. share/providers.tsv says. */
+#pragma once
+
+#include "base/data.h"
+#include "choose/finding.h"
+
+struct provider_glob {
+	char *text;
+	size_t plain; /* the length of what stands before its first wildcard */
+	const struct strv *row;
+};
+
+struct providers {
+	struct table table, components;
+	VEC(struct provider_glob);
+};
+
+struct provided {
+	const char *kind; /* header, library, link, cmake, program, symbol or package */
+	const char *part, *title, *witness, *link;
+	struct range range;     /* the toolkits that have it */
+	struct version version; /* the major of a library with versions of its own, if the name tells */
+	struct short_text file; /* the very file, where the name tells it; else "" */
+	bool is_static;
+	bool is_optional; /* a component that the default profile lacks */
+	bool is_library;  /* it has versions beside the toolkit's, as cuDNN has */
+};
+
+void providers_init(struct providers *providers);
+/* Whether `name`, as a log spells it, is CUDA's. */
+bool providers_know(const struct providers *providers, const char *name);
+bool providers_find(const struct providers *providers, const char *name, struct provided *found);
+void providers_clear(struct providers *providers);

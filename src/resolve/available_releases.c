@@ -1,0 +1,76 @@
+#include "resolve/available_releases.h"
+
+struct search {
+	const struct platform *platform;
+	struct strv *lacking;
+};
+
+static int offers_compiler(struct source *source, const char *label, const struct platform *platform,
+			   struct error *err)
+{
+	struct component nvcc = {.name = "cuda_nvcc"};
+	struct version release = version_cut(version_of(label), 3);
+	struct query query = {"cuda", label, release, release, platform, &(struct components){&nvcc, 1}};
+	scoped(components) offered = {0};
+
+	/* Every release of NVIDIA's has one, which saves fetching some forty manifests. */
+	if (source->kind->is_complete)
+		return 1;
+	if (source->kind->offer(source, &query, &offered, err) < 0)
+		return err->kind == ERROR_MISSING ? 0 : -1;
+	return offered.len > 0;
+}
+
+static int strike_off(struct source *source, void *context, struct error *err)
+{
+	const struct search *search = context;
+	scoped(strv) labels = {0};
+
+	if (source_releases(source, "cuda", search->platform, &labels, err) < 0)
+		return -1;
+	vec_each (label, &labels) {
+		int offers = strv_has(search->lacking, *label)
+				     ? offers_compiler(source, *label, search->platform, err)
+				     : 0;
+
+		if (offers < 0)
+			return -1;
+		if (offers)
+			strv_remove(search->lacking, *label);
+	}
+	return !search->lacking->len;
+}
+
+int available_without_compiler(struct sources *sources, const struct platform *platform,
+			       const struct strv *labels, struct strv *lacking, struct error *err)
+{
+	strv_add_all(lacking, (const char *const *)labels->items);
+	return sources_ask(sources, (struct question){strike_off, &(struct search){platform, lacking}}, err) <
+			       0
+		       ? -1
+		       : 0;
+}
+
+const char *available_describe_fit(const struct machine *machine, struct version cuda)
+{
+	const struct driver *driver = &machine->driver;
+	enum driver_fit served = compat_driver_fit(driver, cuda);
+	enum gpu_fit worst = GPU_FITS;
+
+	for (size_t i = 0; i < driver->gpu_count; i++) {
+		enum gpu_fit fit = compat_gpu_fit(&machine->compat, driver->gpus[i].cc, cuda);
+
+		worst = fit < worst ? fit : worst;
+	}
+	if (!driver->cuda.count)
+		return NULL;
+	if (worst == GPU_TOO_OLD)
+		return "too new for the GPU";
+	if (worst == GPU_ONLY_PTX)
+		return "older than the GPU: only PTX runs";
+	if (served != DRIVER_FITS && machine_needs_compat(cuda))
+		return "fits here, with compat";
+	return served == DRIVER_FITS         ? "fits here"
+	       : served == DRIVER_SAME_MAJOR ? "newer than the driver: PTX does not run"
+					     : "needs a newer driver";
+}

@@ -1,7 +1,0 @@
-/* Getting the wheels of a plan: from the Python environment or a folder that has them, or else through pip.
- */
-#pragma once
-
-#include "source/source.h"
-
-must_check int wheels_deliver(struct source *source, struct delivery *delivery, struct error *err);

@@ -1,8 +1,0 @@
-/* What NVIDIA's wheels leave out, and build tools expect of a toolkit. */
-#pragma once
-
-#include "store/layout.h"
-
-/* Adds unversioned names, nvvm/lib64, stubs and .pc files, or for Windows import libraries, if the plan has a
- * wheel. */
-void furnish_wheels(struct layout *layout, const struct plan *plan);
