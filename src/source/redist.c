@@ -221,7 +221,7 @@ static int open_redist(struct source *source, const char *word, struct error *er
 
 	(void)err;
 	if (is_nvidia || url_is_remote(word))
-		source->base = xstrdup(is_nvidia ? NVIDIA : word);
+		source->base = xstrdup(is_nvidia ? setting("CUDAENV_NVIDIA_URL") ?: NVIDIA : word);
 	else if (strstr(folder, "://"))
 		return 0;
 	else

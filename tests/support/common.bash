@@ -17,6 +17,8 @@ isolate() {
 	T=$(realpath "${BATS_TEST_TMPDIR:-$BATS_FILE_TMPDIR}")
 	export HOME=$T/home CUDAENV_ROOT=$T/root CUDAENV_LINK=$T/local/cuda CUDAENV_SHARED=$T/shared
 	export VERSIONS=$CUDAENV_ROOT/versions LC_ALL=C.UTF-8
+	# No test may reach NVIDIA. Nothing listens on port 1.
+	export CUDAENV_NVIDIA_URL=http://127.0.0.1:1/compute
 	mkdir -p "$HOME" "$T/local" "$T/project"
 	cd "$T/project" || return
 }
