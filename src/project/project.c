@@ -115,54 +115,107 @@ static bool says_anything(const struct project *project, size_t first)
 	return false;
 }
 
-int project_read_folder(struct project *project, const char *folder, struct error *err)
+static int read_ranks(struct project *project, const char *folder, enum rank last, struct error *err)
 {
 	size_t first = project->len;
 
-	for (enum rank rank = RANK_LOCKS; rank <= RANK_DECLARATIONS && !says_anything(project, first); rank++)
+	for (enum rank rank = RANK_LOCKS; rank <= last && !says_anything(project, first); rank++)
 		for (const struct format *format = formats; format < formats + COUNT(formats); format++)
 			if (format->rank == rank && read_format(project, format, folder, err) < 0)
 				return -1;
 	return 0;
 }
 
-/* From here upwards, to the top of the repository. What lies in the home folder or /tmp is no project's. */
-static int read_files(struct project *project, struct error *err)
+int project_read_folder(struct project *project, const char *folder, struct error *err)
 {
-	auto_free char *folder = xstrdup(".");
+	return read_ranks(project, folder, RANK_DECLARATIONS, err);
+}
 
-	while (project_read_folder(project, folder, err) == 0) {
+/* "." and its parents, up to the top of the repository. The home folder and /tmp belong to no project. */
+static void list_folders(struct strv *folders)
+{
+	const char *home = setting(OS_HOME) ?: "/";
+
+	for (strv_add(folders, ".");;) {
+		const char *folder = folders->items[folders->len - 1];
 		auto_free char *above = path_join(folder, "..");
 		auto_free char *absolute = path_absolute(above);
 		struct stat info;
 
-		if (says_anything(project, 0) || path_holds(folder, ".git") || path_holds(folder, PIN_NAME) ||
-		    path_is_top(absolute) || path_same(folder, setting(OS_HOME) ?: "/") ||
-		    path_same(above, setting(OS_HOME) ?: "/") || stat(above, &info) < 0 ||
+		if (path_holds(folder, ".git") || path_holds(folder, PIN_NAME) || path_is_top(absolute) ||
+		    path_same(folder, home) || path_same(above, home) || stat(above, &info) < 0 ||
 		    info.st_mode & S_ISVTX)
-			return 0;
-		text_replace(&folder, take(above));
+			return;
+		strv_add_owned(folders, take(above));
 	}
-	return -1;
 }
 
-int project_read(struct project *project, struct error *err)
+/* Reads the nearest folder that says anything. */
+static int read_files(struct project *project, const struct strv *folders, enum rank last, struct error *err)
+{
+	for (size_t i = 0; i < folders->len && !says_anything(project, 0); i++) {
+		if (read_ranks(project, folders->items[i], last, err) < 0)
+			return -1;
+		if (says_anything(project, 0))
+			project->folder = path_absolute(folders->items[i]);
+	}
+	return 0;
+}
+
+static char *nearest_project(const struct strv *folders)
+{
+	vec_each (folder, folders) {
+		scoped(strv) files = {0};
+
+		path_glob(&files, *folder,
+			  "{.git," PIN_NAME
+			  ",pyproject.toml,setup.py,requirements.txt,environment.yml,pixi.toml}");
+		if (files.len)
+			return path_absolute(*folder);
+	}
+	return path_absolute(".");
+}
+
+static int read_project(struct project *project, bool locks_first, struct error *err)
 {
 	scoped(installed) installed = {0};
 	scoped(needs) needs = {0};
+	scoped(strv) folders = {0};
 
+	list_folders(&folders);
 	installed_read(&installed);
 	installed_needs(&installed, &needs);
 	if (installed.python.origin != PYTHON_ON_PATH)
 		project->python = installed.python.version;
+	if (locks_first && read_files(project, &folders, RANK_LOCKS, err) < 0)
+		return -1;
+	if (says_anything(project, 0))
+		return 0;
 	/* A CPU build in a Python that merely is on PATH must not silence the project. */
 	if (needs_want_cuda(&needs) || installed.python.origin != PYTHON_ON_PATH)
 		project_add(project, ROLE_ALWAYS, &needs);
-	if (!says_anything(project, 0) && read_files(project, err) < 0)
+	if (says_anything(project, 0) && installed.python.origin == PYTHON_PROJECT) {
+		auto_free char *parent = path_parent(installed.python.folder);
+
+		project->folder = path_absolute(parent);
+	}
+	if (read_files(project, &folders, RANK_DECLARATIONS, err) < 0)
 		return -1;
 	if (!says_anything(project, 0))
 		project_add(project, ROLE_ALWAYS, &needs);
+	if (!project->folder)
+		project->folder = nearest_project(&folders);
 	return 0;
+}
+
+int project_read(struct project *project, struct error *err)
+{
+	return read_project(project, false, err);
+}
+
+int project_read_locked(struct project *project, struct error *err)
+{
+	return read_project(project, true, err);
 }
 
 void project_add(struct project *project, enum role role, struct needs *needs)
@@ -177,5 +230,6 @@ void project_clear(struct project *project)
 	vec_each (part, project)
 		needs_clear(&part->needs);
 	strv_clear(&project->notes);
+	free(project->folder);
 	free(take(*project).items);
 }

@@ -22,6 +22,12 @@ struct project_part {
 
 struct project {
 	struct version python; /* of its environment; may be empty */
+	/*
+	 * Absolute: the folder whose files or .venv gave the needs. If none did, the nearest folder that has
+	 * a project's files or .git, else the working directory. Only project_read and project_read_locked
+	 * set it.
+	 */
+	char *folder;
 	struct strv notes;
 	VEC(struct project_part);
 };
@@ -33,6 +39,8 @@ struct variants {
 
 /* That of the working directory. */
 must_check int project_read(struct project *project, struct error *err);
+/* The same for `uv sync` and its like, which make the environment match the lock file: that comes first. */
+must_check int project_read_locked(struct project *project, struct error *err);
 /* The files of one folder alone. */
 must_check int project_read_folder(struct project *project, const char *folder, struct error *err);
 /* Whether a file of that name is one that project_read_file knows. */
