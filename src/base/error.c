@@ -59,6 +59,12 @@ int error_hint(struct error *err, const char *format, ...)
 	return -1;
 }
 
+int error_suggest(struct error *err, const char *format, ...)
+{
+	FORMAT_INTO(err->command, format);
+	return error_hint(err, "run '%s'", err->command);
+}
+
 int error_exit_status(const struct error *err)
 {
 	switch (err->kind) {

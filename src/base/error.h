@@ -26,6 +26,7 @@ struct error {
 	int errnum;
 	char message[2048];
 	char hint[1024];
+	char command[1024]; /* the command that the hint recommends, if it has one */
 };
 
 int error_set(struct error *err, const char *format, ...) printf_like(2);
@@ -36,4 +37,6 @@ int error_from_errno(struct error *err, const char *format, ...) printf_like(2);
 int error_wrap(struct error *err, const char *format, ...) printf_like(2);
 /* Says what to do next. */
 int error_hint(struct error *err, const char *format, ...) printf_like(2);
+/* Says that this command fixes it. A later error_hint may give more words for the same command. */
+int error_suggest(struct error *err, const char *format, ...) printf_like(2);
 int error_exit_status(const struct error *err);

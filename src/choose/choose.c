@@ -81,8 +81,8 @@ static int sift(const struct needs *needs, struct answer *answer, struct error *
 static void explain_need(const struct need *need, const struct need_option *option, struct version cuda,
 			 struct strv *reasons)
 {
-	struct bounds built = {option->build.cuda_from, option->build.cuda_to};
-	struct short_text version = bounds_text(built), release = version_text(option->release);
+	struct range built = {option->build.cuda_from, option->build.cuda_to};
+	struct short_text version = range_text(built), release = version_text(option->release);
 	auto_free char *demand = demand_of_need(need);
 
 	strv_add_unique(reasons, demand);
@@ -94,7 +94,7 @@ static void explain_need(const struct need *need, const struct need_option *opti
 		strv_add_owned(reasons,
 			       xasprintf("a newer %s does not fit as well: pin %s %s, which is for CUDA %s",
 					 need->name, need->name, release.text, version.text));
-	if (!bounds_hold(built, cuda) && need->kind == NEED_FRAMEWORK)
+	if (!range_holds(built, cuda) && need->kind == NEED_FRAMEWORK)
 		strv_add_owned(reasons,
 			       xasprintf("%s is built for CUDA %s; another minor of that major serves too",
 					 need->name, version.text));

@@ -8,7 +8,7 @@ char *demand_of_need(const struct need *need)
 
 	vec_each (option, need) {
 		const struct framework_build *build = &option->build;
-		struct short_text versions = bounds_text((struct bounds){build->cuda_from, build->cuda_to});
+		struct short_text versions = range_text((struct range){build->cuda_from, build->cuda_to});
 		auto_free char *range =
 			*versions.text ? xasprintf("CUDA %s", versions.text) : xstrdup("any CUDA");
 
@@ -79,11 +79,11 @@ static char *describe(const struct parties *parties, size_t party, size_t rival)
 
 	const struct need *need = &parties->needs->items[party];
 	const struct framework_build *build = &need->items->build;
-	struct bounds gpus = {build->cc_min, build->cc_max};
+	struct range gpus = {build->cc_min, build->cc_max};
 	auto_free char *demand = demand_of_need(need);
 
-	if (rival > count && !bounds_hold(gpus, parties->driver->gpus[rival - count - 1].cc))
-		return xasprintf("%s and compute capability %s", demand, bounds_text(gpus).text);
+	if (rival > count && !range_holds(gpus, parties->driver->gpus[rival - count - 1].cc))
+		return xasprintf("%s and compute capability %s", demand, range_text(gpus).text);
 	if (rival < count && build->needs_cudnn && parties->needs->items[rival].items->build.needs_cudnn &&
 	    version_compare_shared(version_cut(build->cudnn_from, 1),
 				   parties->needs->items[rival].items->build.cudnn_from))

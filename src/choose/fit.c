@@ -10,18 +10,18 @@ enum {
 		16, /* extensions are compiled against torch, and some insist on its very minor */
 };
 
-static struct bounds cuda_of(const struct need_option *option)
+static struct range cuda_of(const struct need_option *option)
 {
-	return (struct bounds){option->build.cuda_from, option->build.cuda_to};
+	return (struct range){option->build.cuda_from, option->build.cuda_to};
 }
 
 /* How many minors lie between a toolkit and what an option was built for; -1 if it does not serve at all. */
 static int distance(const struct need *need, const struct need_option *option, struct version cuda)
 {
-	struct bounds built = cuda_of(option);
+	struct range built = cuda_of(option);
 	struct version nearest = version_compare_shared(cuda, built.from) < 0 ? built.from : built.to;
 
-	if (bounds_hold(built, cuda))
+	if (range_holds(built, cuda))
 		return 0;
 	/* JAX checks its floor when it starts. */
 	if (need->kind < NEED_FRAMEWORK || cuda.part[0] < 11 || nearest.part[0] != cuda.part[0] ||
@@ -43,7 +43,7 @@ static bool runs_on(const struct compat *compat, const struct need *need, const 
 {
 	const struct framework_build *build = &option->build;
 
-	return bounds_hold((struct bounds){build->cc_min, build->cc_max}, cc) &&
+	return range_holds((struct range){build->cc_min, build->cc_max}, cc) &&
 	       (need->kind != NEED_FRAMEWORK || build->cuda_to.count < 2 ||
 		compat_gpu_fit(compat, cc, build->cuda_to) >= GPU_SAME_MAJOR);
 }
@@ -69,14 +69,13 @@ const struct need_option *fit_option(const struct compat *compat, const struct d
 /* Within a major a later cuDNN serves for an earlier. False if the majors differ. */
 static bool join_cudnn(struct fit *fit, const struct framework_build *build)
 {
-	struct bounds both =
-		bounds_intersect(fit->cudnn, (struct bounds){build->cudnn_from, build->cudnn_to});
+	struct range both = range_intersect(fit->cudnn, (struct range){build->cudnn_from, build->cudnn_to});
 
-	if (bounds_are_empty(both))
+	if (range_is_empty(both))
 		both.to = version_cut(both.to, 1);
 	fit->cudnn = both;
 	fit->needs_cudnn = true;
-	return !bounds_are_empty(both);
+	return !range_is_empty(both);
 }
 
 static bool is_brought(const struct needs *needs, const struct need_option *const *chosen,
@@ -161,7 +160,7 @@ void fit_cudnns(const struct compat *compat, const struct driver *driver, const 
 				cudnn.part[0] == fit->cudnn.to.part[0];
 
 		if (!compat_cudnn_exists(compat, cudnn, fit->cuda) ||
-		    !(step < count ? bounds_hold(fit->cudnn, cudnn) : is_later))
+		    !(step < count ? range_holds(fit->cudnn, cudnn) : is_later))
 			continue;
 
 		char *problem = compat_cudnn_problem(compat, &machine, cudnn, fit->cuda);

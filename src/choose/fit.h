@@ -10,7 +10,7 @@ struct fit {
 	bool in_full; /* the driver and every GPU serve it with no limits */
 	bool needs_compat;
 	bool needs_cudnn;
-	struct bounds cudnn;
+	struct range cudnn;
 };
 
 /* The best first. */

@@ -1,29 +1,29 @@
 #include "choose/need_arguments.h"
 #include "base/path.h"
-#include "choose/finding.h"
 #include "host/loader.h"
+#include "host/soname.h"
 #include "project/framework.h"
 #include "project/requirements.h"
 
 static int from_program(const char *path, struct needs *needs, struct error *err)
 {
 	scoped(load_order) order = {0};
-	struct bounds cuda = {0};
+	struct range cuda = {0};
 	struct version cudnn = {0};
 	bool any = false;
 
 	if (loader_trace(path, &order, err) < 0)
 		return -1;
 	vec_each (library, &order) {
-		struct range range;
+		struct toolkit_range range;
 
 		/* What CUDA's own libraries need is of whichever toolkit happens to be on the path. */
 		if (library == order.items ||
 		    (library->parent && soname_is_cuda(order.items[library->parent].name)) ||
-		    !range_of_soname(library->name, &range))
+		    !soname_toolkits(library->name, &range))
 			continue;
 		any = true;
-		cuda = bounds_intersect(cuda, (struct bounds){range.from, range.to});
+		cuda = range_intersect(cuda, range.cuda);
 		cudnn = range.cudnn.count ? range.cudnn : cudnn;
 	}
 	if (!any)
@@ -31,7 +31,7 @@ static int from_program(const char *path, struct needs *needs, struct error *err
 			err,
 			"'%s' loads no library of a CUDA toolkit or of cuDNN, so it needs none installed",
 			path);
-	if (bounds_are_empty(cuda))
+	if (range_is_empty(cuda))
 		return error_set(err, "'%s' needs libraries of both CUDA %s and CUDA %s", path,
 				 version_text(cuda.to).text, version_text(cuda.from).text);
 

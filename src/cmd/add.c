@@ -16,7 +16,7 @@ static int read_names(struct installer *installer, struct error *err)
 	vec_each (name, &names)
 		if (strcasecmp(*name, "static") == 0)
 			order->request.with_static = true;
-		else if (options_read_addition(&installer->sources.catalog, *name, order, err) < 0)
+		else if (options_read_addition(&installer->context.sources.catalog, *name, order, err) < 0)
 			return -1;
 	return 0;
 }
@@ -50,7 +50,7 @@ static int install_files(struct installer *installer, const struct lockfile *old
 
 	if (old->len && version_matches(old->items->cuda, pinned))
 		spec_set_cuda(spec, old->items->cuda);
-	if (install_into_root(&installer->installation, &installer->order, err) < 0)
+	if (install_into_root(&installer->context, &installer->order, &installer->installation, err) < 0)
 		return -1;
 	spec_set_cuda(spec, pinned);
 	vec_each (archive, &plan->components)
@@ -64,8 +64,7 @@ static int install_files(struct installer *installer, const struct lockfile *old
 /* The project's files change only once the prefix is there. */
 static int add_under_pin(struct installer *installer, struct error *err)
 {
-	scoped(locking)
-		locking = {&installer->call->roots, &installer->sources, &installer->installation.machine};
+	scoped(locking) locking = {&installer->context, .fits_machine = true};
 	struct order *order = &installer->order;
 	scoped(prefix) current = {0};
 
@@ -73,9 +72,9 @@ static int add_under_pin(struct installer *installer, struct error *err)
 		return -1;
 	name_libraries(&order->request, &locking.pinned.spec);
 	if (locking.pinned.lock.len || request_has_contents(&order->request) || order_has_files(order)) {
-		if (order_has_files(order)
-			    ? install_files(installer, &locking.pinned.lock, err) < 0
-			    : prefix_match(locking.roots, &locking.pinned.spec, NULL, &current, err) < 0)
+		if (order_has_files(order) ? install_files(installer, &locking.pinned.lock, err) < 0
+					   : prefix_match(installer->context.roots, &locking.pinned.spec,
+							  NULL, &current, err) < 0)
 			return -1;
 		if (locking_plan(&locking, order, &(struct strv){0},
 				 order_has_files(order) ? &installer->installation.prefix : &current,

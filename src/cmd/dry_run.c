@@ -43,20 +43,16 @@ int dry_run(struct installer *installer, json_t *json, struct error *err)
 {
 	const struct call *call = installer->call;
 	const struct order *order = &installer->order;
-	struct machine *machine = &installer->installation.machine;
 	auto_free char *store = path_join(call->roots.own, "store");
 	scoped(target) target = {0};
 	scoped(strv) cells = {0};
 	const struct plan *plan = &target.receipt.plan;
-	bool in_root =
-		!call_flag(call, "prefix") && (!order->platform || platform_is_native(order->platform));
-	struct deciding deciding = {in_root ? &call->roots : NULL, NULL, &installer->sources,
-				    order->platform ? NULL : machine};
+	bool in_root = order->target == INTO_ROOT;
 	json_auto_t *archives = json_array();
 	int64_t bytes = 0;
 
-	if (decide(&deciding, order, &target, err) < 0 ||
-	    install_warn_of_misfit(machine, plan, call->reporter, err) < 0)
+	if (decide(&installer->context, NULL, order, &target, err) < 0 ||
+	    install_warn_of_misfit(&installer->context, plan, err) < 0)
 		return -1;
 	/* In the table, what is new comes first. */
 	for (int late = 0; late < 2; late++)

@@ -1,35 +1,34 @@
 #include "cmd/exec.h"
-#include "base/environ.h"
 #include "base/process.h"
 #include "cmd/commands.h"
+#include "cmd/options.h"
 #include "select/selection.h"
-#include "shell/activation.h"
 
-int exec_environment(const struct prefix *prefix, struct strv *env, struct error *err)
+int exec_prepare(const struct call *call, const struct prefix *prefix, struct machine *machine,
+		 struct launch *launch, struct error *err)
 {
-	if (activation_environment(prefix, env, err) < 0)
+	*launch =
+		(struct launch){&call->roots, call->reporter,     machine,
+				prefix,       options_gpus(call), .is_run = call->command == &run_in_command};
+	if (call_flag(call, "private-link"))
+		launch->private_link = PRIVATE_LINK_ALWAYS;
+	if (call_flag(call, "no-private-link"))
+		launch->private_link = PRIVATE_LINK_NEVER;
+	if (call_exclude(call, "private-link", "no-private-link", err) < 0)
 		return -1;
-	/* So that shims below the command agree with it. */
-	environ_set(env, "CUDAENV_VERSION", prefix->name ?: "system");
-	/* tcsh's alias sets it for every command, and a script below this one has no such alias. */
-	environ_set(env, "CUDAENV_SHELL", NULL);
-	return 0;
-}
-
-int exec_in(const struct prefix *prefix, char *const *command, struct error *err)
-{
-	scoped(strv) env = {0};
-
-	return exec_environment(prefix, &env, err) < 0 ? -1 : process_become(command, &env, err);
+	return launch_prepare(launch, call->rest, err);
 }
 
 static int run(struct call *call, struct error *err)
 {
 	scoped(selection) selection = {0};
+	scoped(machine) machine = {0};
+	scoped(launch) launch = {0};
 
-	return selection_resolve(&call->roots, call_word(call), &selection, err) < 0
-		       ? -1
-		       : exec_in(&selection.prefix, call->rest, err);
+	if (selection_resolve(&call->roots, call_word(call), &selection, err) < 0 ||
+	    exec_prepare(call, &selection.prefix, &machine, &launch, err) < 0)
+		return -1;
+	return process_become(launch.argv.items, &launch.env, err);
 }
 
 const struct command exec_command = {
@@ -37,6 +36,7 @@ const struct command exec_command = {
 	.arguments = "[SPEC] -- COMMAND...",
 	.summary = "run a command in a version's environment",
 	.examples = "exec 12.4 -- nvcc kernel.cu -lcublas\nexec -- make -j8",
+	.options = OPTIONS(OPTIONS_OF_LAUNCH),
 	.max_words = 1,
 	.completion = COMPLETE_PREFIXES,
 	.runs_another = true,

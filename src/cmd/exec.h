@@ -1,9 +1,17 @@
 /* What exec and run share. */
 #pragma once
 
-#include "select/prefix.h"
+#include "ops/launch.h"
+#include "ui/command.h"
 
-/* Becomes the command, with the prefix selected; an empty one is system. Returns only on failure. */
-must_check int exec_in(const struct prefix *prefix, char *const *command, struct error *err);
-/* The environment that it gives the command. */
-must_check int exec_environment(const struct prefix *prefix, struct strv *env, struct error *err);
+#define OPTIONS_OF_LAUNCH                                                                                    \
+	OPTION_GPU,                                                                                          \
+		{.name = "private-link",                                                                     \
+		 .help = "make /usr/local/cuda show this toolkit, for this command only"},                   \
+	{                                                                                                    \
+		.name = "no-private-link", .help = "leave /usr/local/cuda as it is"                          \
+	}
+
+/* Prepares the call's command to run with `prefix`, which is empty for system. */
+must_check int exec_prepare(const struct call *call, const struct prefix *prefix, struct machine *machine,
+			    struct launch *launch, struct error *err);

@@ -8,11 +8,7 @@
 int installer_init(struct installer *installer, const struct call *call, struct error *err)
 {
 	installer->call = call;
-	installer->installation = (struct installation){
-		.roots = &call->roots, .sources = &installer->sources, .reporter = call->reporter};
-	return options_jobs(call, &installer->installation.jobs, err) < 0
-		       ? -1
-		       : options_open_sources(call, &installer->sources, err);
+	return options_open_context(call, &installer->context, err);
 }
 
 static int check(const struct call *call, const struct installation *installation, json_t *item,
@@ -51,8 +47,8 @@ int installer_run(struct installer *installer, json_t *json, struct error *err)
 	const struct prefix *prefix = &installation->prefix;
 	auto_free char *tree = call_flag(call, "prefix") ? path_absolute(call_value(call, "prefix")) : NULL;
 
-	if ((tree ? install_stand_alone(installation, &installer->order, tree, err)
-		  : install_into_root(installation, &installer->order, err)) < 0)
+	if ((tree ? install_stand_alone(&installer->context, &installer->order, tree, installation, err)
+		  : install_into_root(&installer->context, &installer->order, installation, err)) < 0)
 		return -1;
 	if (installation->changed)
 		show_licences(prefix);
@@ -72,5 +68,5 @@ void installer_clear(struct installer *installer)
 	order_clear(&installer->order);
 	selection_clear(&installer->selection);
 	installation_clear(&installer->installation);
-	sources_clear(&installer->sources);
+	context_clear(&installer->context);
 }

@@ -9,7 +9,7 @@
 
 struct installer {
 	const struct call *call;
-	struct sources sources;
+	struct context context;
 	struct installation installation;
 	struct selection selection; /* owns the order's lock */
 	struct order order;

@@ -8,7 +8,7 @@ void installer_prefer_environment(struct installer *installer)
 {
 	installer->prefers_environment = !call_flag(installer->call, "source");
 	if (installer->prefers_environment)
-		sources_put_first(&installer->sources, "venv");
+		sources_put_first(&installer->context.sources, "venv");
 }
 
 /* An extension must be built against the very cuDNN and NCCL that its framework loads, and they cost no
@@ -16,7 +16,7 @@ void installer_prefer_environment(struct installer *installer)
 static void want_environment_libraries(struct installer *installer, struct spec *spec)
 {
 	static const char *const names[] = {"cudnn", "nccl"};
-	struct source *first = installer->sources.items;
+	struct source *first = installer->context.sources.items;
 	struct error ignored;
 
 	for (size_t i = 0; first->kind->is_incidental && i < COUNT(names); i++) {
@@ -62,8 +62,8 @@ static int can_be_had(struct installer *installer, const struct spec *spec, stru
 	if (call_flag(call, "profile") && request_set_profile(&request, call_value(call, "profile"), err) < 0)
 		return -1;
 
-	int result =
-		resolve(&(struct problem){&request, .sources = &installer->sources}, &trial, &notes, err);
+	int result = resolve(&(struct problem){&request, .sources = &installer->context.sources}, &trial,
+			     &notes, err);
 
 	return result == 0 ? 1 : err->kind == ERROR_MISSING ? 0 : -1;
 }
@@ -194,6 +194,8 @@ int installer_read_order(struct installer *installer, const char *word, struct e
 		return error_of(err, ERROR_USAGE,
 				"this machine cannot run %s: add --prefix DIR for a stand-alone tree",
 				order->platform->name);
+	if (call_flag(call, "prefix") || (order->platform && !platform_is_native(order->platform)))
+		order->target = INTO_TREE;
 	if (OS_IS_WINDOWS &&
 	    (order->runfile || (order->platform && order->platform->target && !call_flag(call, "dry-run"))))
 		return error_of(err, ERROR_USAGE,

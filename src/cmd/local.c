@@ -58,7 +58,7 @@ static void name_stale_builds(const struct call *call)
 	/* The command has a line to itself, since it is to be pasted. */
 	vec_each (finding, &findings) {
 		print_note("note: %s:", finding->message);
-		fprintf(stderr, "  %s\n", finding->remedy);
+		fprintf(stderr, "  %s\n", finding->remedy.command);
 	}
 }
 

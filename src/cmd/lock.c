@@ -5,10 +5,10 @@
 
 static int run(struct call *call, struct error *err)
 {
-	scoped(sources) sources = {0};
+	scoped(context) context = {0};
 	scoped(order) order = {.upgrade = call_flag(call, "upgrade")};
 	scoped(strv) platforms = {0};
-	scoped(locking) locking = {.roots = &call->roots, .sources = &sources};
+	scoped(locking) locking = {&context};
 
 	if (options_platforms(call, &platforms, err) < 0 || locking_open(&locking, order.upgrade, err) < 0)
 		return -1;
@@ -24,7 +24,7 @@ static int run(struct call *call, struct error *err)
 		return error_hint(err, "run 'cudaenv local %s', and then 'cudaenv lock'",
 				  order.request.spec.text);
 	}
-	if (options_open_sources(call, &sources, err) < 0 ||
+	if (options_open_context(call, &context, err) < 0 ||
 	    locking_plan(&locking, &order, &platforms, NULL, err) < 0 || locking_write(&locking, err) < 0)
 		return -1;
 	vec_each (plan, &locking.lock)

@@ -9,14 +9,12 @@
 static int mirror_platform(struct mirror *mirror, struct order *order, const char *platform,
 			   struct error *err)
 {
-	struct deciding deciding = {.sources = mirror->sources};
 	scoped(target) target = {0};
-	scoped(machine) machine = {0};
 	const struct plan *plan = &target.receipt.plan;
 
 	if ((platform && platform_find(platform, &order->platform, err) < 0) ||
-	    decide(&deciding, order, &target, err) < 0 ||
-	    install_warn_of_misfit(&machine, plan, mirror->sources->reporter, err) < 0)
+	    decide(mirror->context, NULL, order, &target, err) < 0 ||
+	    install_warn_of_misfit(mirror->context, plan, err) < 0)
 		return -1;
 	print_note("mirroring %s for %s", target.name, plan->platform);
 	return mirror_add(mirror, plan, err);
@@ -26,7 +24,7 @@ static int mirror_platform(struct mirror *mirror, struct order *order, const cha
 static int mirror_word(const struct call *call, struct mirror *mirror, const char *word, struct error *err)
 {
 	scoped(selection) selection = {0};
-	scoped(order) order = {0};
+	scoped(order) order = {.target = INTO_MIRROR};
 	scoped(strv) platforms = {0};
 
 	if (selection_choose(&call->roots, word, &selection, err) < 0 ||
@@ -42,7 +40,7 @@ static int mirror_word(const struct call *call, struct mirror *mirror, const cha
 	if (order_has_files(&order))
 		return error_of(err, ERROR_USAGE, "a file of your own cannot be mirrored");
 	/* A mirror serves other sources' packages by their hashes, which only a lock knows. */
-	if (!order.lock && !sources_keep_copyable(mirror->sources)) {
+	if (!order.lock && !sources_keep_copyable(&mirror->context->sources)) {
 		error_set(err, "a mirror holds NVIDIA's archives, and these sources have other bytes");
 		return error_hint(
 			err,
@@ -60,10 +58,10 @@ static int mirror_word(const struct call *call, struct mirror *mirror, const cha
 static int run(struct call *call, struct error *err)
 {
 	auto_free char *folder = path_absolute(call_word(call));
-	scoped(sources) sources = {0};
-	struct mirror mirror = {.folder = folder, .sources = &sources};
+	scoped(context) context = {0};
+	struct mirror mirror = {.folder = folder, .context = &context};
 
-	if (options_jobs(call, &mirror.jobs, err) < 0 || options_open_sources(call, &sources, err) < 0)
+	if (options_open_context(call, &context, err) < 0)
 		return -1;
 	for (size_t i = 1; i == 1 || i < call->words.len; i++)
 		if (mirror_word(call, &mirror, call->words.items[i], err) < 0)

@@ -6,6 +6,11 @@ enum {
 	MAX_JOBS = 256
 };
 
+const char *options_gpus(const struct call *call)
+{
+	return call_value(call, "gpu") ?: setting("CUDAENV_GPU");
+}
+
 char *options_source_list(const struct call *call)
 {
 	scoped(strv) named = {0};
@@ -32,6 +37,15 @@ int options_jobs(const struct call *call, int *jobs, struct error *err)
 		return error_of(err, ERROR_USAGE, "the number of jobs must be 1 or more, not '%s'", text);
 	*jobs = count > MAX_JOBS ? MAX_JOBS : (int)count;
 	return 0;
+}
+
+int options_open_context(const struct call *call, struct context *context, struct error *err)
+{
+	context->roots = &call->roots;
+	context->reporter = call->reporter;
+	return options_jobs(call, &context->jobs, err) < 0
+		       ? -1
+		       : options_open_sources(call, &context->sources, err);
 }
 
 static bool looks_like_file(const char *value)

@@ -1,6 +1,7 @@
 /* The options that install, lock and mirror share, and how they become an order. */
 #pragma once
 
+#include "ops/context.h"
 #include "resolve/place.h"
 #include "source/source.h"
 #include "ui/command.h"
@@ -12,6 +13,10 @@
 #define OPTION_JOBS                                                                                          \
 	{                                                                                                    \
 		.name = "jobs", .value = "N", .help = "decode on N cores (default: all that are usable)"     \
+	}
+#define OPTION_GPU                                                                                           \
+	{                                                                                                    \
+		"gpu", "LIST", "the GPUs to build for, such as native or h100,8.6", "native"                 \
 	}
 #define OPTION_OFFLINE                                                                                       \
 	{                                                                                                    \
@@ -37,9 +42,13 @@
 		.name = "static", .help = "keep the large static libraries"                                  \
 	}
 
+/* --gpu, else CUDAENV_GPU, else NULL. */
+const char *options_gpus(const struct call *call);
 /* --source, else CUDAENV_SOURCE, else NULL. */
 char *options_source_list(const struct call *call);
 must_check int options_open_sources(const struct call *call, struct sources *sources, struct error *err);
+/* Opens the sources, and reads --jobs. */
+must_check int options_open_context(const struct call *call, struct context *context, struct error *err);
 must_check int options_jobs(const struct call *call, int *jobs, struct error *err);
 /* Reads the options of contents, and --cudnn, into an order whose spec is set. */
 must_check int options_read_contents(const struct call *call, struct order *order, struct error *err);

@@ -44,11 +44,12 @@ static int obtain(const struct call *call, const char *word, struct prefix *pref
 /* Returns the status as a shell gives it. */
 static int run_and_wait(const struct call *call, const struct prefix *prefix, struct error *err)
 {
-	scoped(strv) env = {0};
+	scoped(machine) machine = {0};
+	scoped(launch) launch = {0};
 
-	return exec_environment(prefix, &env, err) < 0
-		       ? -1
-		       : process_attend(call->rest, &env, call_flag(call, "json"), err);
+	if (exec_prepare(call, prefix, &machine, &launch, err) < 0)
+		return -1;
+	return process_attend(launch.argv.items, &launch.env, call_flag(call, "json"), err);
 }
 
 /* Adds a row for the spec, and says whether the command succeeded under it. */
@@ -115,12 +116,17 @@ static int run_each(const struct call *call, struct error *err)
 static int run(struct call *call, struct error *err)
 {
 	scoped(prefix) prefix = {0};
+	scoped(machine) machine = {0};
+	scoped(launch) launch = {0};
 
 	if (call_flag(call, "each"))
 		return run_each(call, err);
 	if (call_flag(call, "json"))
 		return error_of(err, ERROR_USAGE, "--json goes with --each");
-	return obtain(call, call_word(call), &prefix, err) < 0 ? -1 : exec_in(&prefix, call->rest, err);
+	if (obtain(call, call_word(call), &prefix, err) < 0 ||
+	    exec_prepare(call, &prefix, &machine, &launch, err) < 0)
+		return -1;
+	return process_become(launch.argv.items, &launch.env, err);
 }
 
 const struct command run_in_command = {
@@ -131,7 +137,7 @@ const struct command run_in_command = {
 		    "run --each 12.4,12.9,13.0 -- ./test.sh",
 	.options = OPTIONS(
 		{.name = "each", .value = "A,B", .help = "run it under each of these, and end with a table"},
-		OPTION_SOURCE, OPTION_JOBS, OPTION_OFFLINE, OPTION_NO_VERIFY,
+		OPTIONS_OF_LAUNCH, OPTION_SOURCE, OPTION_JOBS, OPTION_OFFLINE, OPTION_NO_VERIFY,
 		{.name = "json", .help = "with --each: print the table as JSON"}),
 	.max_words = 1,
 	.completion = COMPLETE_RELEASES,

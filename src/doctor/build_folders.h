@@ -1,7 +1,8 @@
 /* The build folders of the project in the working directory that would not build with its toolkit. */
 #pragma once
 
-#include "choose/finding.h"
+#include "model/finding.h"
+#include "select/prefix.h"
 
 struct builds_toolkit {
 	const char *spec; /* what selects it; NULL for the system's */

@@ -73,8 +73,8 @@ void doctor_check_runtime(struct examination *examination, const struct installe
 		return;
 
 	bool lacks_cudnn = build->needs_cudnn && !finds(examination, cudnn_dll);
-	struct range range = {build->cuda_from, major.part[0] >= 11 ? major : build->cuda_to,
-			      lacks_cudnn ? cudnn : (struct version){0}};
+	struct toolkit_range range = {{build->cuda_from, major.part[0] >= 11 ? major : build->cuda_to},
+				      lacks_cudnn ? cudnn : (struct version){0}};
 
 	if (lacks_cudnn || !finds(examination, runtime))
 		findings_add(&examination->findings, "framework-library-missing",

@@ -1,8 +1,9 @@
 /* What is wrong on this machine and in this shell. It compiles nothing, and imports nothing of Python's. */
 #pragma once
 
-#include "choose/finding.h"
+#include "choose/remedy.h"
 #include "host/compat.h"
+#include "model/finding.h"
 #include "project/installed.h"
 #include "select/selection.h"
 
@@ -41,7 +42,7 @@ void doctor_check_runtime(struct examination *examination, const struct installe
 void doctor_check_wheels(struct examination *examination);
 
 /* The command that selects a toolkit of `range`: where there is one, one that suits the driver and GPUs. */
-char *doctor_toolkit_remedy(const struct examination *examination, struct range range);
+char *doctor_toolkit_remedy(const struct examination *examination, struct toolkit_range range);
 /* The command after which forward compatibility lets the driver serve `cuda`, or NULL if it would not. */
 char *doctor_compat_remedy(const struct examination *examination, struct version cuda);
 /* The newest cuDNN for this CUDA, of that major if one is given, that runs here; empty if there is none. */

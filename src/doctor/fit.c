@@ -16,11 +16,11 @@ static bool narrow_to_machine(const struct examination *examination, struct rang
 	return possible;
 }
 
-char *doctor_toolkit_remedy(const struct examination *examination, struct range range)
+char *doctor_toolkit_remedy(const struct examination *examination, struct toolkit_range range)
 {
-	narrow_to_machine(examination, &range);
-	if (!range_narrow(&range, (struct version){0}, examination->driver.cuda))
-		range.to = range.from;
+	narrow_to_machine(examination, &range.cuda);
+	if (!range_narrow(&range.cuda, (struct version){0}, examination->driver.cuda))
+		range.cuda.to = range.cuda.from;
 	return range_remedy(&range, &examination->installed);
 }
 
@@ -28,12 +28,12 @@ char *doctor_toolkit_remedy(const struct examination *examination, struct range 
 static char *better_toolkit(const struct examination *examination)
 {
 	const struct installed_framework *torch = installed_find(&examination->environment, "torch");
-	struct range range = {0};
+	struct toolkit_range range = {0};
 
-	if (!narrow_to_machine(examination, &range))
+	if (!narrow_to_machine(examination, &range.cuda))
 		return xstrdup("cudaenv suggest");
 	if (torch)
-		range_narrow(&range, torch->build.cuda_from, torch->build.cuda_to);
+		range_narrow(&range.cuda, torch->build.cuda_from, torch->build.cuda_to);
 	return doctor_toolkit_remedy(examination, range);
 }
 
@@ -98,7 +98,8 @@ static void check_cudnn_fits(struct examination *examination)
 	if (!problem)
 		return;
 
-	struct range range = {cuda, cuda, doctor_fitting_cudnn(examination, cuda, (struct version){0})};
+	struct toolkit_range range = {{cuda, cuda},
+				      doctor_fitting_cudnn(examination, cuda, (struct version){0})};
 
 	findings_add(&examination->findings, "cudnn-out-of-range", SEVERITY_ERROR, problem,
 		     range.cudnn.count ? range_remedy(&range, &examination->installed)

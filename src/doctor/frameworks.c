@@ -117,7 +117,7 @@ static void check_extensions(struct examination *examination, struct version tor
 		xasprintf("PyTorch is built for CUDA %s and the toolkit is %s, so building an extension %s",
 			  version_text(torch).text, version_text(examination->cuda).text,
 			  other_major ? "fails" : "warns"),
-		range_remedy(&(struct range){.from = torch, .to = torch}, &examination->installed));
+		range_remedy(&(struct toolkit_range){{torch, torch}}, &examination->installed));
 }
 
 void doctor_check_frameworks(struct examination *examination)

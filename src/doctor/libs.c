@@ -87,7 +87,7 @@ static int judge_missing(const struct load_order *order, bool of_driver, const s
 		return -1;
 
 	/* The first of its alternatives, which can be pasted. */
-	const char *remedy = explained.len ? explained.items[0].remedy : NULL;
+	const char *remedy = explained.len ? remedy_text(&explained.items[0].remedy) : NULL;
 
 	vec_each (library, order)
 		if (is_missing(library, of_driver))
@@ -119,11 +119,11 @@ static bool lie_together(const char *one, const char *other)
 
 static void judge_pair(const struct loaded *one, const struct loaded *other, struct findings *findings)
 {
-	struct range a, b;
+	struct toolkit_range a, b;
 
-	if (!range_of_soname(one->name, &a) || !range_of_soname(other->name, &b))
+	if (!soname_toolkits(one->name, &a) || !soname_toolkits(other->name, &b))
 		return;
-	if (version_compare_shared(a.from, b.to) > 0 || version_compare_shared(b.from, a.to) > 0 ||
+	if (range_is_empty(range_intersect(a.cuda, b.cuda)) ||
 	    version_compare_shared(a.cudnn, b.cudnn) != 0) {
 		findings_add(findings, "libraries-mixed", SEVERITY_ERROR,
 			     xasprintf("%s and %s are of different releases", one->name, other->name),

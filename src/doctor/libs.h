@@ -1,8 +1,10 @@
 /* Which CUDA libraries a program will load, and what is missing or mixed among them. */
 #pragma once
 
-#include "choose/finding.h"
 #include "host/loader.h"
+#include "host/soname.h"
+#include "model/finding.h"
+#include "select/prefix.h"
 
 must_check int libs_judge(const struct load_order *order, const struct roots *roots,
 			  struct reporter *reporter, struct findings *findings, struct error *err);

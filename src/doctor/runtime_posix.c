@@ -55,19 +55,20 @@ static void find(struct examination *examination, const struct installed_framewo
 	}
 }
 
-static struct range range_of(const struct framework_build *build, struct version cudnn)
+static struct toolkit_range range_of(const struct framework_build *build, struct version cudnn)
 {
 	struct version major = version_cut(build->cuda_from, 1);
 
 	/* From CUDA 11 a later minor serves as well. */
-	return (struct range){build->cuda_from, major.part[0] >= 11 ? major : build->cuda_to, cudnn};
+	return (struct toolkit_range){{build->cuda_from, major.part[0] >= 11 ? major : build->cuda_to},
+				      cudnn};
 }
 
 /* The command that puts a toolkit of `range` on the loader's path, which beside wheels takes a setting. */
-static char *provide(const struct examination *examination, struct range range)
+static char *provide(const struct examination *examination, struct toolkit_range range)
 {
 	auto_free char *wheels = python_nvidia_wheels();
-	bool is_selected = examination->selection.prefix.name && range_holds(&range, examination->cuda) &&
+	bool is_selected = examination->selection.prefix.name && range_holds(range.cuda, examination->cuda) &&
 			   (!range.cudnn.count || version_matches(examination->cudnn, range.cudnn));
 	auto_free char *command =
 		is_selected ? xstrdup("eval \"$(cudaenv env)\"") : doctor_toolkit_remedy(examination, range);

@@ -26,7 +26,7 @@ char *advice_compiler(const struct answer *answer)
 	struct error unfit;
 
 	if (prefix->name && own.gcc_max == limits.gcc_max && compiler_check_prefix(prefix, &unfit) < 0)
-		return xstrdup(text_after(unfit.hint, "run: ") ?: unfit.hint);
+		return xstrdup(*unfit.command ? unfit.command : unfit.hint);
 	if (!limits.gcc_max)
 		return NULL;
 	compiler_search(&limits, &found);

@@ -105,7 +105,7 @@ static bool cudnn_admits(const struct compat *compat, struct version cudnn, stru
 static bool admits(const struct answer *answer, const struct demand *demand, struct version cuda,
 		   bool is_chosen)
 {
-	return cuda.count && range_holds(is_chosen ? &demand->range : &demand->fitted, cuda) &&
+	return cuda.count && range_holds(is_chosen ? demand->range : demand->fitted, cuda) &&
 	       cudnn_admits(&answer->situation->compat, demand->cudnn, cuda);
 }
 
@@ -300,7 +300,7 @@ char *advice_wanted(const struct answer *answer)
 
 	demand_init(&demand, answer);
 	if (demand.range.from.count || demand.range.to.count)
-		strv_add_owned(&wants, range_text(&demand.range));
+		strv_add_owned(&wants, range_describe_cuda(demand.range));
 	if (demand.cudnn.count)
 		strv_add_owned(&wants,
 			       xasprintf("cuDNN %s", version_text(version_cut(demand.cudnn, 2)).text));

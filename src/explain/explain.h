@@ -1,7 +1,8 @@
 /* What the errors in a build or run log mean, for this machine. share/errors.tsv has the errors. */
 #pragma once
 
-#include "choose/finding.h"
+#include "model/finding.h"
+#include "select/prefix.h"
 
 /* Reads to the end of `fd`, in constant memory. */
 must_check int explain_log(int fd, const struct roots *roots, struct reporter *reporter,

@@ -146,13 +146,13 @@ static void read_soname(const struct spelling *spelling, struct version number, 
 	bool is_major = found->is_library || (number.part[0] >= 12 && !number.part[1] && !by_minor);
 	struct version named = is_major ? version_cut(number, 1) : number;
 	auto_free char *soname = xasprintf("lib%s.so.%s", spelling->stem.text, version_text(named).text);
-	struct range range;
+	struct toolkit_range toolkits;
 
 	snprintf(found->file.text, sizeof(found->file.text), "lib64/%.70s", soname);
 	if (found->is_library)
 		found->version = named;
-	else if (range_of_soname(soname, &range))
-		found->range = range;
+	else if (soname_toolkits(soname, &toolkits))
+		found->range = toolkits.cuda;
 }
 
 static bool is_optional(const struct providers *providers, const char *part)

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "base/data.h"
-#include "choose/finding.h"
+#include "base/error.h"
+#include "host/soname.h"
+#include "model/library.h"
 
 struct provider_glob {
 	char *text;

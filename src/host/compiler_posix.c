@@ -16,8 +16,14 @@ static int advise(const struct prefix *prefix, const struct compiler_limits *lim
 				  "an adopted toolkit is never changed; make a prefix of it: cudaenv install "
 				  "%s --name NAME --host-compiler %s",
 				  prefix->name, other.path ?: "conda");
-	if (other.path)
-		return error_hint(err, "%s fits; run: cudaenv repair %s", other.path, prefix->name);
+	if (other.path) {
+		error_suggest(err, "cudaenv repair %s", prefix->name);
+		return error_hint(err, "%s fits; run: %s", other.path, err->command);
+	}
+	if (command)
+		error_suggest(err, "%s && cudaenv repair %s", command, prefix->name);
+	else
+		error_suggest(err, "cudaenv install %s --host-compiler conda", prefix->name);
 	if (command)
 		return error_hint(err,
 				  "run: %s && cudaenv repair %s; or, with no root: cudaenv install %s "
@@ -39,7 +45,7 @@ int compiler_check_prefix(const struct prefix *prefix, struct error *err)
 			 "%s names its host compiler in nvcc.profile, which fails when the gcc on PATH is of "
 			 "another version",
 			 prefix->name);
-		return error_hint(err, "run: cudaenv repair %s", prefix->name);
+		return error_suggest(err, "cudaenv repair %s", prefix->name);
 	}
 
 	auto_free char *header = file_text(prefix->path, HOST_CONFIG_HEADER);

@@ -3,7 +3,8 @@
 #include "select/forward_compat.h"
 
 struct decision {
-	const struct deciding *with;
+	struct context *context;
+	const struct workspace *workspace;
 	const struct order *order;
 	struct start start;
 	struct strv notes;
@@ -18,17 +19,19 @@ static void decision_clear(struct decision *decision)
 static struct problem problem_of(const struct decision *decision)
 {
 	const struct start *start = &decision->start;
+	const struct order *order = decision->order;
+	bool is_for_here = order->target == INTO_ROOT || (order->target == INTO_TREE && !order->platform);
 
 	return (struct problem){.request = &start->request,
 				.held = &start->held,
-				.sources = decision->with->sources,
+				.sources = &decision->context->sources,
 				.platform = decision->order->platform,
-				.machine = decision->with->machine,
+				.machine = is_for_here ? &decision->context->machine : NULL,
 				.borrowed = &start->borrowed,
 				.upgrade = decision->order->upgrade,
 				.fills_profile = request_has_profile(&decision->order->request),
 				/* A stand-alone tree may be for any machine. */
-				.compat_if_needed = decision->with->roots};
+				.compat_if_needed = order->target == INTO_ROOT};
 }
 
 /* A lock names no source: its archives come from the first of the user's that can have them. */
@@ -58,7 +61,7 @@ static int take_files(struct decision *decision, struct error *err)
 
 	problem.toolkit_only = true;
 	if (resolve(&problem, &toolkit, &decision->notes, err) < 0 ||
-	    local_libraries(decision->with->workspace, decision->with->sources, decision->order, &toolkit,
+	    local_libraries(decision->workspace, &decision->context->sources, decision->order, &toolkit,
 			    &files, err) < 0)
 		return -1;
 	library_each (i) {
@@ -93,11 +96,11 @@ static int take_files(struct decision *decision, struct error *err)
 static int make_plan(struct decision *decision, struct plan *plan, struct error *err)
 {
 	const struct order *order = decision->order;
-	struct sources *sources = decision->with->sources;
+	struct sources *sources = &decision->context->sources;
 	struct start *start = &decision->start;
 
 	if (order->runfile &&
-	    local_runfile(decision->with->workspace, sources, order, &start->request, &start->held, err) < 0)
+	    local_runfile(decision->workspace, sources, order, &start->request, &start->held, err) < 0)
 		return -1;
 	if (start->held.source && !sources->named)
 		sources_put_first(sources, start->held.source);
@@ -114,7 +117,7 @@ static int make_plan(struct decision *decision, struct plan *plan, struct error 
 /* A prefix that has the name already keeps all that it holds. */
 static int unite(struct decision *decision, const struct plan *theirs, struct plan *plan, struct error *err)
 {
-	const struct table *catalog = &decision->with->sources->catalog;
+	const struct table *catalog = &decision->context->sources.catalog;
 	struct start *start = &decision->start;
 	struct problem problem = problem_of(decision);
 
@@ -167,29 +170,30 @@ static bool may_fill_profile(const struct table *catalog, const struct order *or
 	return false;
 }
 
-int decide(const struct deciding *deciding, const struct order *order, struct target *target,
-	   struct error *err)
+int decide(struct context *context, const struct workspace *workspace, const struct order *order,
+	   struct target *target, struct error *err)
 {
-	scoped(decision) decision = {deciding, order};
+	const struct roots *roots = order->target == INTO_ROOT ? context->roots : NULL;
+	scoped(decision) decision = {context, workspace, order};
 	scoped(destination) place = {0};
 	struct start *start = &decision.start;
 	struct plan *plan = &target->receipt.plan;
 
-	if (place_start(deciding->roots, &deciding->sources->catalog, order, start, err) < 0)
+	if (place_start(roots, &context->sources.catalog, order, start, err) < 0)
 		return -1;
-	target->is_foreign = start->serves && place_is_foreign(deciding->roots, &start->prefix);
+	target->is_foreign = start->serves && place_is_foreign(roots, &start->prefix);
 	if (target->is_foreign || (start->serves && !would_gain_compat(&start->held) &&
-				   !may_fill_profile(&deciding->sources->catalog, order, &start->held))) {
+				   !may_fill_profile(&context->sources.catalog, order, &start->held))) {
 		*plan = take(start->held);
 		place.name = xstrdup(start->prefix.name);
 		place.existing = take(start->prefix);
 	} else if (make_plan(&decision, plan, err) < 0 ||
-		   place_choose(deciding->roots, order, start, plan, &place, err) < 0 ||
+		   place_choose(roots, order, start, plan, &place, err) < 0 ||
 		   (place.must_unite && unite(&decision, &place.existing.receipt.plan, plan, err) < 0)) {
 		return -1;
 	}
 	vec_each (note, &decision.notes)
-		report(deciding->sources->reporter, "note: %s", *note);
+		report(context->reporter, "note: %s", *note);
 	target->name = take(place.name);
 	target->existing = take(place.existing);
 	inherit_settings(&decision, target);

@@ -11,49 +11,49 @@
 /* A stand-alone tree's own store and downloads. While it is there, the tree is unfinished. */
 #define WORK_FOLDER RECEIPT_FOLDER "/work"
 
-int install_warn_of_misfit(struct machine *machine, const struct plan *plan, struct reporter *reporter,
-			   struct error *err)
+int install_warn_of_misfit(struct context *context, const struct plan *plan, struct error *err)
 {
 	scoped(strv) misfits = {0};
 
-	if (machine_misfits(machine, plan, &misfits, err) < 0)
+	if (machine_misfits(&context->machine, plan, &misfits, err) < 0)
 		return -1;
 	vec_each (misfit, &misfits)
-		report(reporter, "warning: %s", *misfit);
+		report(context->reporter, "warning: %s", *misfit);
 	return 0;
 }
 
-static int build_target(struct installation *installation, const struct workspace *workspace,
-			const struct order *order, struct target *target, struct build *build,
-			struct error *err)
+static int build_target(struct context *context, struct installation *installation,
+			const struct workspace *workspace, const struct order *order, struct target *target,
+			struct build *build, struct error *err)
 {
 	build->workspace = workspace;
-	build->sources = installation->sources;
+	build->sources = &context->sources;
 	build->compiler = (struct compiler_choice){.asked = order->host_compiler,
-						   .offline = installation->sources->offline,
-						   .channel = conda_named_channel(installation->sources)};
+						   .offline = context->sources.offline,
+						   .channel = conda_named_channel(&context->sources)};
 	if (!target->existing.name) {
-		report(installation->reporter, "installing %s from %s", target->name,
+		report(context->reporter, "installing %s from %s", target->name,
 		       target->receipt.plan.base ?: target->receipt.plan.source);
-		if (install_warn_of_misfit(&installation->machine, &target->receipt.plan,
-					   installation->reporter, err) < 0)
+		if (install_warn_of_misfit(context, &target->receipt.plan, err) < 0)
 			return -1;
 	}
 	if (build_prefix(build, &target->receipt, err) < 0)
 		return -1;
 	installation->changed |= build->changed;
+	installation->is_new |= !target->existing.name;
 	return 0;
 }
 
 /* A user who can write no root at all can still ask for what a shared one has. */
-static int find_shared(struct installation *installation, const struct order *order, struct error *err)
+static int find_shared(struct context *context, struct installation *installation, const struct order *order,
+		       struct error *err)
 {
-	auto_free char *existing = path_existing_ancestor(installation->roots->own);
+	auto_free char *existing = path_existing_ancestor(context->roots->own);
 	scoped(start) start = {0};
 
 	if (access(existing, W_OK) == 0)
 		return 0;
-	if (place_start(installation->roots, &installation->sources->catalog, order, &start, err) < 0)
+	if (place_start(context->roots, &context->sources.catalog, order, &start, err) < 0)
 		return -1;
 	if (start.serves)
 		installation->prefix = take(start.prefix);
@@ -61,11 +61,12 @@ static int find_shared(struct installation *installation, const struct order *or
 }
 
 /* The last step of every install, on the receipt as it is on disk. */
-static int confirm(const struct installation *installation, const struct order *order, struct error *err)
+static int confirm(struct context *context, const struct installation *installation,
+		   const struct order *order, struct error *err)
 {
 	const struct prefix *prefix = &installation->prefix;
 	auto_free char *unmet =
-		contents_unmet(&installation->sources->catalog, &prefix->receipt.plan, &order->request);
+		contents_unmet(&context->sources.catalog, &prefix->receipt.plan, &order->request);
 
 	if (unmet || (order->lock && !lockfile_satisfied(order->lock, &prefix->receipt.plan)))
 		return error_set(err, "%s is not what was asked for: it %s", prefix->name,
@@ -77,12 +78,13 @@ static int confirm(const struct installation *installation, const struct order *
 	auto_free char *obstacle = release.count ? forward_compat_obstacle(release) : NULL;
 
 	if (obstacle)
-		report(installation->reporter, "note: compat is not used on this machine: %s", obstacle);
+		report(context->reporter, "note: compat is not used on this machine: %s", obstacle);
 	return 0;
 }
 
-static int make_prefix(struct installation *installation, const struct workspace *workspace,
-		       const struct order *order, struct target *target, struct error *err)
+static int make_prefix(struct context *context, struct installation *installation,
+		       const struct workspace *workspace, const struct order *order, struct target *target,
+		       struct error *err)
 {
 	auto_free char *folder = roots_prefix_folder(workspace->root, target->name);
 	const struct plan *plan = &target->receipt.plan, *old = &target->existing.receipt.plan;
@@ -91,46 +93,45 @@ static int make_prefix(struct installation *installation, const struct workspace
 	scoped(strv) notes = {0};
 
 	if (!target->existing.name)
-		selection_changes_record(&selection_changes, installation->roots, plan);
+		selection_changes_record(&selection_changes, context->roots, plan);
 	if (target->existing.name && memcmp(plan->libraries, old->libraries, sizeof(plan->libraries)) != 0) {
-		selection_changes_record(&selection_changes, installation->roots, plan);
-		selection_changes_record(&selection_changes, installation->roots, old);
+		selection_changes_record(&selection_changes, context->roots, plan);
+		selection_changes_record(&selection_changes, context->roots, old);
 	}
-	if (build_target(installation, workspace, order, target, &build, err) < 0 ||
+	if (build_target(context, installation, workspace, order, target, &build, err) < 0 ||
 	    prefix_open(workspace->root, target->name, &installation->prefix, err) < 0)
 		return -1;
-	selection_changes_describe(&selection_changes, installation->roots, &installation->sources->catalog,
-				   &notes);
+	selection_changes_describe(&selection_changes, context->roots, &context->sources.catalog, &notes);
 	vec_each (note, &notes)
-		report(installation->reporter, "note: %s", *note);
+		report(context->reporter, "note: %s", *note);
 	return 0;
 }
 
-int install_into_root(struct installation *installation, const struct order *order, struct error *err)
+int install_into_root(struct context *context, const struct order *order, struct installation *installation,
+		      struct error *err)
 {
 	auto_free char *purpose = xasprintf("install %s", order->request.spec.text);
-	scoped(workspace) workspace = {.jobs = installation->jobs, .reporter = installation->reporter};
-	struct deciding deciding = {installation->roots, &workspace, installation->sources,
-				    &installation->machine};
+	scoped(workspace) workspace = {.jobs = context->jobs, .reporter = context->reporter};
 	scoped(target) target = {0};
 
 	prefix_clear(&installation->prefix);
-	if (find_shared(installation, order, err) < 0)
+	if (find_shared(context, installation, order, err) < 0)
 		return -1;
 	if (installation->prefix.name)
-		return confirm(installation, order, err);
-	if (workspace_open(&workspace, installation->roots->own, purpose, err) < 0)
+		return confirm(context, installation, order, err);
+	if (workspace_open(&workspace, context->roots->own, purpose, err) < 0)
 		return -1;
-	installation->sources->writes_cache = true;
-	if (decide(&deciding, order, &target, err) < 0)
+	context->sources.writes_cache = true;
+	if (decide(context, &workspace, order, &target, err) < 0)
 		return -1;
 	if (target.is_foreign)
 		installation->prefix = take(target.existing);
-	else if (make_prefix(installation, &workspace, order, &target, err) < 0)
+	else if (make_prefix(context, installation, &workspace, order, &target, err) < 0)
 		return -1;
-	installation->sources->writes_cache = false;
-	return workspace_settle(&workspace, installation->roots, err) < 0 ? -1
-									  : confirm(installation, order, err);
+	context->sources.writes_cache = false;
+	return workspace_settle(&workspace, context->roots, err) < 0
+		       ? -1
+		       : confirm(context, installation, order, err);
 }
 
 static int check_empty(const char *folder, struct error *err)
@@ -146,22 +147,20 @@ static int check_empty(const char *folder, struct error *err)
 	return error_hint(err, "--prefix takes a new or an empty folder");
 }
 
-static int fill_tree(struct installation *installation, const struct order *order, const char *folder,
-		     const char *work, struct target *target, struct error *err)
+static int fill_tree(struct context *context, struct installation *installation, const struct order *order,
+		     const char *folder, const char *work, struct target *target, struct error *err)
 {
-	scoped(workspace) workspace = {.jobs = installation->jobs, .reporter = installation->reporter};
+	scoped(workspace) workspace = {.jobs = context->jobs, .reporter = context->reporter};
 	scoped(build) build = {.folder = folder, .stands_alone = true};
-	struct deciding deciding = {NULL, &workspace, installation->sources,
-				    order->platform ? NULL : &installation->machine};
 
 	if (workspace_open(&workspace, work, "install --prefix", err) < 0 ||
-	    decide(&deciding, order, target, err) < 0)
+	    decide(context, &workspace, order, target, err) < 0)
 		return -1;
-	return build_target(installation, &workspace, order, target, &build, err);
+	return build_target(context, installation, &workspace, order, target, &build, err);
 }
 
-int install_stand_alone(struct installation *installation, const struct order *order, const char *folder,
-			struct error *err)
+int install_stand_alone(struct context *context, const struct order *order, const char *folder,
+			struct installation *installation, struct error *err)
 {
 	auto_free char *work = path_join(folder, WORK_FOLDER);
 	auto_free char *own = path_join(folder, RECEIPT_FOLDER);
@@ -176,12 +175,12 @@ int install_stand_alone(struct installation *installation, const struct order *o
 			"a stand-alone tree cannot use --host-compiler conda, which lives in cudaenv's root");
 	if (roots_check_path(folder, err) < 0 || check_empty(folder, err) < 0)
 		return -1;
-	if (fill_tree(installation, order, folder, work, &target, err) == 0) {
+	if (fill_tree(context, installation, order, folder, work, &target, err) == 0) {
 		installation->prefix = (struct prefix){.name = take(target.name),
 						       .folder = xstrdup(folder),
 						       .path = xstrdup(folder),
 						       .receipt = take(target.receipt)};
-		return folder_remove(work, err) < 0 ? -1 : confirm(installation, order, err);
+		return folder_remove(work, err) < 0 ? -1 : confirm(context, installation, order, err);
 	}
 	/* What has been fetched is kept for the next run; a failure before that leaves nothing. */
 	path_glob(&downloads, work, "{downloads,store}/*");
@@ -193,5 +192,4 @@ int install_stand_alone(struct installation *installation, const struct order *o
 void installation_clear(struct installation *installation)
 {
 	prefix_clear(&installation->prefix);
-	machine_clear(&installation->machine);
 }

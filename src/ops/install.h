@@ -3,23 +3,18 @@
 
 #include "ops/decide.h"
 
+/* The result of an install. */
 struct installation {
-	const struct roots *roots;
-	struct sources *sources;
-	struct reporter *reporter;
-	int jobs;
-	struct machine machine;
-
-	struct prefix prefix; /* out */
-	bool changed;         /* out: it was not all there already */
+	struct prefix prefix;
+	bool changed; /* false if everything was there already */
+	bool is_new;  /* the prefix did not exist before */
 };
 
-must_check int install_into_root(struct installation *installation, const struct order *order,
-				 struct error *err);
+must_check int install_into_root(struct context *context, const struct order *order,
+				 struct installation *installation, struct error *err);
 /* `folder` must be missing or empty. The tree owes nothing to cudaenv or its root afterwards. */
-must_check int install_stand_alone(struct installation *installation, const struct order *order,
-				   const char *folder, struct error *err);
+must_check int install_stand_alone(struct context *context, const struct order *order, const char *folder,
+				   struct installation *installation, struct error *err);
 /* Warns of what this machine cannot run. It never refuses: build machines have no GPU. */
-must_check int install_warn_of_misfit(struct machine *machine, const struct plan *plan,
-				      struct reporter *reporter, struct error *err);
+must_check int install_warn_of_misfit(struct context *context, const struct plan *plan, struct error *err);
 void installation_clear(struct installation *installation);

@@ -22,16 +22,22 @@ int locking_open(struct locking *locking, bool discards_broken, struct error *er
 int locking_plan(struct locking *locking, const struct order *order, const struct strv *platforms,
 		 const struct prefix *installed, struct error *err)
 {
-	struct sources *sources = locking->sources;
+	struct sources *sources = &locking->context->sources;
 	scoped(prefix) match = {0};
 	scoped(plan) plan = {0};
-	scoped(machine) machine = {0};
 	scoped(strv) notes = {0};
-	struct relock task = {&order->request, &locking->pinned.lock, NULL,           platforms,
-			      sources,         locking->machine,      order->upgrade, order_has_files(order)};
+	struct relock task = {&order->request,
+			      &locking->pinned.lock,
+			      NULL,
+			      platforms,
+			      sources,
+			      locking->fits_machine ? &locking->context->machine : NULL,
+			      order->upgrade,
+			      order_has_files(order)};
 	struct error ignored;
 
-	if (!installed && prefix_match(locking->roots, &order->request.spec, NULL, &match, &ignored) == 0)
+	if (!installed &&
+	    prefix_match(locking->context->roots, &order->request.spec, NULL, &match, &ignored) == 0)
 		installed = &match;
 	if (installed && installed->name) {
 		plan_copy(&plan, &installed->receipt.plan);
@@ -48,7 +54,7 @@ int locking_plan(struct locking *locking, const struct order *order, const struc
 	vec_each (note, &notes)
 		report(sources->reporter, "note: %s", *note);
 	vec_each (locked, &locking->lock)
-		if (!locking->machine && install_warn_of_misfit(&machine, locked, sources->reporter, err) < 0)
+		if (!locking->fits_machine && install_warn_of_misfit(locking->context, locked, err) < 0)
 			return -1;
 	return 0;
 }

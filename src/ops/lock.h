@@ -1,14 +1,15 @@
 /* Changing the lock beside the nearest pin. */
 #pragma once
 
+#include "ops/context.h"
 #include "resolve/place.h"
 #include "resolve/relock.h"
 #include "select/selection.h"
 
 struct locking {
-	const struct roots *roots;
-	struct sources *sources;
-	struct machine *machine; /* new libraries are chosen to fit it; NULL only warns of a misfit here */
+	struct context *context;
+	bool fits_machine; /* new libraries are chosen to run on this machine; otherwise a misfit is only a
+			      warning */
 	struct selection pinned; /* with the old lock, which need not fit the pin */
 	struct lockfile lock;
 };

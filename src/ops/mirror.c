@@ -85,7 +85,7 @@ static int list_jobs(const struct mirror *mirror, const struct routes *routes, c
 static int copy_archives(struct mirror *mirror, const struct plan *plan, struct error *err)
 {
 	scoped(staging) client_folder = {path_join(mirror->folder, ".clients")};
-	scoped(routes) routes = {mirror->sources};
+	scoped(routes) routes = {&mirror->context->sources};
 	scoped(strv) kept = {0};
 
 	for (bool first = true;; first = false) {
@@ -93,15 +93,15 @@ static int copy_archives(struct mirror *mirror, const struct plan *plan, struct 
 		scoped(client_fetches) client_fetches = {0};
 
 		if (list_jobs(mirror, &routes, plan, &kept, &jobs, err) < 0 ||
-		    client_fetches_init(&client_fetches, mirror->sources, plan, &jobs, client_folder.path,
-					err) < 0)
+		    client_fetches_init(&client_fetches, &mirror->context->sources, plan, &jobs,
+					client_folder.path, err) < 0)
 			return -1;
 		if (first) {
 			mirror->fetched += jobs.len;
 			mirror->kept += kept.len;
 		}
-		if (pipeline_run(&jobs, mirror->jobs, store_archive, (void *)mirror->folder,
-				 mirror->sources->reporter, err) == 0)
+		if (pipeline_run(&jobs, mirror->context->jobs, store_archive, (void *)mirror->folder,
+				 mirror->context->reporter, err) == 0)
 			return 0;
 		if (!fetch_may_retry(&routes, &jobs, err))
 			return -1;
@@ -134,11 +134,11 @@ int mirror_add(struct mirror *mirror, const struct plan *plan, struct error *err
 	auto_fd int lock = -1;
 
 	if (folder_make(mirror->folder, err) < 0 ||
-	    lock_acquire(lock_path, "mirror", mirror->sources->reporter, &lock, err) < 0 ||
+	    lock_acquire(lock_path, "mirror", mirror->context->reporter, &lock, err) < 0 ||
 	    copy_archives(mirror, plan, err) < 0)
 		return -1;
 	/* Last, so that the mirror never offers a release before it has the archives. */
-	vec_each (source, mirror->sources) {
+	vec_each (source, &mirror->context->sources) {
 		scoped(strv) used = take(source->manifests_used);
 
 		vec_each (location, &used)

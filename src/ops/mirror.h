@@ -2,12 +2,12 @@
 #pragma once
 
 #include "model/plan.h"
+#include "ops/context.h"
 #include "source/source.h"
 
 struct mirror {
 	const char *folder;
-	struct sources *sources;
-	int jobs;
+	struct context *context;
 	size_t fetched, kept; /* out: archives */
 };
 

@@ -4,41 +4,6 @@
 
 #define VERSION_TAIL "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.*+_-"
 
-bool bounds_hold(struct bounds bounds, struct version version)
-{
-	return version_compare_shared(version, bounds.from) >= 0 &&
-	       version_compare_shared(version, bounds.to) <= 0;
-}
-
-struct bounds bounds_intersect(struct bounds a, struct bounds b)
-{
-	if (version_compare(b.from, a.from) > 0)
-		a.from = b.from;
-	if ((version_compare_shared(b.to, a.to) ?: a.to.count - b.to.count) < 0)
-		a.to = b.to;
-	return a;
-}
-
-bool bounds_are_empty(struct bounds bounds)
-{
-	return version_compare_shared(bounds.from, bounds.to) > 0;
-}
-
-struct short_text bounds_text(struct bounds bounds)
-{
-	struct short_text from = version_text(bounds.from), to = version_text(bounds.to), out;
-
-	if (text_is(from.text, to.text))
-		return from;
-	if (*from.text && *to.text)
-		snprintf(out.text, sizeof(out.text), "%.30s to %.30s%s", from.text, to.text,
-			 bounds.to.count < 2 || bounds.to.count < bounds.from.count ? ".x" : "");
-	else
-		snprintf(out.text, sizeof(out.text), "%.30s%.30s or %s", from.text, to.text,
-			 *from.text ? "later" : "older");
-	return out;
-}
-
 /* Below 2.5.0 is up to 2.4. */
 static struct version predecessor(struct version version)
 {
@@ -48,7 +13,7 @@ static struct version predecessor(struct version version)
 	return version;
 }
 
-static bool read_clause(const char *sign, struct version version, struct bounds *clause)
+static bool read_clause(const char *sign, struct version version, struct range *clause)
 {
 	struct version padded = version;
 
@@ -58,13 +23,13 @@ static bool read_clause(const char *sign, struct version version, struct bounds 
 
 	next.part[next.count - 1]++;
 	if (!*sign || text_matches(sign, "= == ==="))
-		*clause = (struct bounds){version, version};
+		*clause = (struct range){version, version};
 	else if (text_is(sign, "~="))
-		*clause = (struct bounds){version, version_cut(version, version.count - 1 ?: 1)};
+		*clause = (struct range){version, version_cut(version, version.count - 1 ?: 1)};
 	else if (text_is(sign, "~"))
-		*clause = (struct bounds){version, version_cut(version, 2)};
+		*clause = (struct range){version, version_cut(version, 2)};
 	else if (text_is(sign, "^"))
-		*clause = (struct bounds){version, version_cut(version, version.part[0] ? 1 : 2)};
+		*clause = (struct range){version, version_cut(version, version.part[0] ? 1 : 2)};
 	else if (text_is(sign, "<"))
 		clause->to = predecessor(version);
 	else if (text_is(sign, "<="))
@@ -78,11 +43,11 @@ static bool read_clause(const char *sign, struct version version, struct bounds 
 	return true;
 }
 
-static bool parse_clauses(const char *text, struct bounds *bounds)
+static bool parse_clauses(const char *text, struct range *bounds)
 {
 	while (*(text += strspn(text, " \t,()"))) {
 		auto_free char *sign = xstrndup(text, strspn(text, "<>=!~^"));
-		struct bounds clause = {0};
+		struct range clause = {0};
 		struct version version;
 
 		text += strlen(sign);
@@ -97,19 +62,19 @@ static bool parse_clauses(const char *text, struct bounds *bounds)
 		if (*text != '*' && (!version_scan(text, &version) || !read_clause(sign, version, &clause)))
 			return false;
 		text += strspn(text, VERSION_TAIL);
-		*bounds = bounds_intersect(*bounds, clause);
+		*bounds = range_intersect(*bounds, clause);
 	}
 	return true;
 }
 
-bool bounds_parse(const char *text, struct bounds *bounds)
+bool bounds_parse(const char *text, struct range *bounds)
 {
 	scoped(strv) choices = {0};
 
-	*bounds = (struct bounds){0};
+	*bounds = (struct range){0};
 	strv_split(&choices, text, "|");
 	vec_each (choice, &choices) {
-		struct bounds one = {0};
+		struct range one = {0};
 
 		if (!parse_clauses(*choice, &one))
 			return false;

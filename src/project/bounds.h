@@ -1,12 +1,7 @@
 /* Ranges of versions, as pip, Poetry and conda write them, and the words by which a build names its CUDA. */
 #pragma once
 
-#include "base/version.h"
-
-/* Both ends are included, with all that starts with them: up to 2.4 admits 2.4.1. An empty end is open. */
-struct bounds {
-	struct version from, to;
-};
+#include "model/range.h"
 
 enum accelerator {
 	ACCELERATOR_CUDA,
@@ -23,12 +18,7 @@ struct flavour {
 };
 
 /* ">=2.1,<2.5", "~=2.4.0", "^2.1", "12.4.*", "11.8|12.1" or "". False if it is none of these. */
-bool bounds_parse(const char *text, struct bounds *bounds);
-bool bounds_hold(struct bounds bounds, struct version version);
-struct bounds bounds_intersect(struct bounds a, struct bounds b);
-bool bounds_are_empty(struct bounds bounds);
-/* "12.4", "12.1 to 12.6", "12.2 or later"; "" if both ends are open. */
-struct short_text bounds_text(struct bounds bounds);
+bool bounds_parse(const char *text, struct range *bounds);
 
 /* The first such word in a local version, a build string, a package's name or an image's tag. */
 struct flavour flavour_of(const char *text);

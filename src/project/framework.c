@@ -19,33 +19,33 @@ const char *framework_of_package(const char *package)
 }
 
 /* "12.1" is that minor, "12" that major, and "12.1+" the rest of that major. */
-static struct bounds read_cell(const struct table *table, const struct strv *row, const char *column)
+static struct range read_cell(const struct table *table, const struct strv *row, const char *column)
 {
 	const char *cell = table_cell(table, row, column);
 	struct version from = version_cut(version_of(cell), 2);
 
-	return (struct bounds){from, text_ends(cell, "+") ? version_cut(from, 1) : from};
+	return (struct range){from, text_ends(cell, "+") ? version_cut(from, 1) : from};
 }
 
-static struct bounds releases_of(const struct table *table, const struct strv *row)
+static struct range releases_of(const struct table *table, const struct strv *row)
 {
-	return (struct bounds){version_of(table_cell(table, row, "from")),
-			       version_of(table_cell(table, row, "to"))};
+	return (struct range){version_of(table_cell(table, row, "from")),
+			      version_of(table_cell(table, row, "to"))};
 }
 
 static struct need_option read_row(const struct table *table, const struct strv *row,
 				   const struct framework_query *query)
 {
-	struct bounds cuda = bounds_intersect(read_cell(table, row, "cuda"),
-					      (struct bounds){query->cuda, query->cuda}),
-		      cudnn = read_cell(table, row, "cudnn");
+	struct range cuda = range_intersect(read_cell(table, row, "cuda"),
+					    (struct range){query->cuda, query->cuda}),
+		     cudnn = read_cell(table, row, "cudnn");
 	bool brings = query->with_wheels || text_is(table_cell(table, row, "kind"), "bundled");
 
 	return (struct need_option){
 		.build = {ACCELERATOR_CUDA, cuda.from, cuda.to, cudnn.from, cudnn.to,
 			  .cc_min = version_of(table_cell(table, row, "cc_min")),
 			  .needs_cudnn = cudnn.from.count && !brings, .brings_libraries = brings},
-		.release = bounds_intersect(releases_of(table, row), query->releases).to,
+		.release = range_intersect(releases_of(table, row), query->releases).to,
 		.is_elsewhere = text_is(table_cell(table, row, "index"), "other") && !query->cuda.count &&
 				query->choice != CHOICE_ANY,
 	};
@@ -68,21 +68,21 @@ static bool is_covered(const struct need *need, size_t first, const struct frame
 bool framework_add_options(const struct table *table, const struct framework_query *query, struct need *need)
 {
 	size_t first = need->len;
-	struct bounds newest = {0};
+	struct range newest = {0};
 	int passed = 0;
 
 	for (int elsewhere = 0; elsewhere <= (query->choice == CHOICE_PYPI_FIRST); elsewhere++)
 		for (size_t i = table->len; i--;) {
 			const struct strv *row = &table->items[i];
-			struct bounds releases = bounds_intersect(releases_of(table, row), query->releases);
+			struct range releases = range_intersect(releases_of(table, row), query->releases);
 
-			if (!text_is(row->items[0], query->name) || bounds_are_empty(releases))
+			if (!text_is(row->items[0], query->name) || range_is_empty(releases))
 				continue;
 
 			struct need_option option = read_row(table, row, query);
 
 			if (option.is_elsewhere != elsewhere || is_covered(need, first, &option.build) ||
-			    bounds_are_empty((struct bounds){option.build.cuda_from, option.build.cuda_to}))
+			    range_is_empty((struct range){option.build.cuda_from, option.build.cuda_to}))
 				continue;
 			if (need->len == first)
 				newest = releases;

@@ -15,7 +15,7 @@ enum framework_choice {
 
 struct framework_query {
 	const char *name;
-	struct bounds releases;
+	struct range releases;
 	struct version cuda; /* if the build is named */
 	enum framework_choice choice;
 	bool with_wheels; /* an extra asks for NVIDIA's wheels too */

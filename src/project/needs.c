@@ -9,7 +9,7 @@ struct need need_of(enum need_kind kind, const char *name, const char *title, co
 	return (struct need){kind, xstrdup(name), xstrdup(title), xstrdup(where)};
 }
 
-struct need_option *need_add_option(struct need *need, struct bounds cuda)
+struct need_option *need_add_option(struct need *need, struct range cuda)
 {
 	struct need_option *option = vec_push(need);
 

@@ -50,7 +50,7 @@ struct needs {
 
 /* Copies the texts. */
 struct need need_of(enum need_kind kind, const char *name, const char *title, const char *where);
-struct need_option *need_add_option(struct need *need, struct bounds cuda);
+struct need_option *need_add_option(struct need *need, struct range cuda);
 bool need_is_for_cuda(const struct need *need);
 /* "torch 2.4.1 (requirements.txt:3)". */
 char *need_subject(const struct need *need);

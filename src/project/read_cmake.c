@@ -94,7 +94,7 @@ static int read_arguments(struct cmake *cmake, struct strv *words)
 	return 0;
 }
 
-static void demand(struct cmake *cmake, const char *title, int line, struct bounds cuda, const char *unclear)
+static void demand(struct cmake *cmake, const char *title, int line, struct range cuda, const char *unclear)
 {
 	auto_free char *where = reader_where(cmake->file, line);
 	struct need need = need_of(NEED_TOOLKIT, title, title, where);
@@ -113,7 +113,7 @@ static void demand(struct cmake *cmake, const char *title, int line, struct boun
 static void read_find(struct cmake *cmake, const struct strv *words, int line)
 {
 	const char *text = words->items[1] ?: "", *dots = strstr(text, "...");
-	struct bounds cuda = {version_of(text)}, below;
+	struct range cuda = {version_of(text)}, below;
 
 	if (dots && bounds_parse(dots + 3, &below))
 		cuda.to = below.to;
@@ -129,7 +129,7 @@ static void read_architectures(struct cmake *cmake, const char *list, int line)
 {
 	scoped(table) gpus = {0};
 	scoped(strv) names = {0};
-	struct bounds cuda = {0};
+	struct range cuda = {0};
 
 	table_load(&gpus, "gpus.tsv");
 	strv_split(&names, list, "; ");
@@ -138,8 +138,8 @@ static void read_architectures(struct cmake *cmake, const char *list, int line)
 		const struct strv *row =
 			table_find(&gpus, version_text((struct version){2, {number / 10, number % 10}}).text);
 
-		cuda = bounds_intersect(cuda, (struct bounds){version_of(table_cell(&gpus, row, "first")),
-							      version_of(table_cell(&gpus, row, "last"))});
+		cuda = range_intersect(cuda, (struct range){version_of(table_cell(&gpus, row, "first")),
+							    version_of(table_cell(&gpus, row, "last"))});
 	}
 	if (cuda.from.count)
 		demand(cmake, "CMAKE_CUDA_ARCHITECTURES", line, cuda, NULL);
@@ -163,7 +163,7 @@ static void read_set(struct cmake *cmake, const struct strv *words, int line)
 		read_architectures(cmake, strbuf_text(&value), line);
 	if (text_is(name, "CMAKE_CUDA_STANDARD") && text_matches(strbuf_text(&value), "17 20"))
 		demand(cmake, name, line,
-		       (struct bounds){version_of(text_is(value.data, "20") ? "12.0" : "11.0")}, NULL);
+		       (struct range){version_of(text_is(value.data, "20") ? "12.0" : "11.0")}, NULL);
 }
 
 static void read_command(struct cmake *cmake, const char *name, const struct strv *words, int line)
@@ -179,14 +179,14 @@ static void read_command(struct cmake *cmake, const char *name, const struct str
 	else if (text_is(name, "find_package") && text_matches(words->items[0], "CUDAToolkit CUDA"))
 		read_find(cmake, words, line);
 	else if (text_matches(name, "project enable_language") && strv_has(words, "CUDA"))
-		demand(cmake, "the language CUDA", line, (struct bounds){0}, NULL);
+		demand(cmake, "the language CUDA", line, (struct range){0}, NULL);
 	else if (text_is(name, "if") && words->len == 3 && text_is(words->items[1], "VERSION_LESS") &&
 		 text_matches(
 			 words->items[0],
 			 "*CMAKE_CUDA_COMPILER_VERSION* *CUDAToolkit_VERSION* CUDA_VERSION ${CUDA_VERSION}"))
 		cmake->floor = version_of(words->items[2]);
 	else if (text_is(name, "message") && text_is(words->items[0], "FATAL_ERROR") && floor.count)
-		demand(cmake, "the check of CUDA's version", line, (struct bounds){floor}, NULL);
+		demand(cmake, "the check of CUDA's version", line, (struct range){floor}, NULL);
 }
 
 int read_cmake(const struct reading *file)

@@ -14,7 +14,7 @@ static void read_features(const struct reading *file, const struct node *feature
 
 		struct need need = need_of(NEED_TOOLKIT, "the feature", "the feature nvidia-cuda", where);
 
-		need_add_option(&need, (struct bounds){cuda, cuda})->build.needs_cudnn =
+		need_add_option(&need, (struct range){cuda, cuda})->build.needs_cudnn =
 			text_is(node_text(feature, "installCudnn"), "true");
 		needs_add(needs, &need);
 	}

@@ -67,7 +67,7 @@ void docker_read_image(const char *image, const char *where, struct needs *needs
 	if (text_matches(name, "rocm/* */rocm/*"))
 		need.accelerator = ACCELERATOR_ROCM;
 	else if (cuda.count && !(is_cuda && tag[strspn(tag, "0123456789.")] == '$'))
-		need_add_option(&need, (struct bounds){cuda, cuda});
+		need_add_option(&need, (struct range){cuda, cuda});
 	else if (text_matches(name, "nvcr.io/nvidia/pytorch nvcr.io/nvidia/tensorflow "
 				    "nvcr.io/nvidia/tensorrt nvcr.io/nvidia/tritonserver"))
 		add_monthly(&need, tag);

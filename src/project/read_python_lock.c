@@ -30,7 +30,7 @@ static int add_package(const struct reading *file, const struct node *package,
 	struct requirement *requirement = requirements_add(requirements, name->text, where);
 
 	if (!requirement_set_versions(requirement, version->text ?: ""))
-		requirement->versions = (struct bounds){0};
+		requirement->versions = (struct range){0};
 	for (size_t i = 0; i < COUNT(indexes); i++)
 		requirement_set_index(requirement, node_text(package, indexes[i]));
 	for (size_t i = 0; i < COUNT(markers); i++) {

@@ -133,7 +133,7 @@ void requirements_add_channel(struct requirements *requirements, const char *cha
 	if (cuda.count) {
 		struct requirement *requirement = requirements_add(requirements, "cuda-label", where);
 
-		requirement->versions = (struct bounds){cuda, cuda};
+		requirement->versions = (struct range){cuda, cuda};
 		requirement->is_conda = true;
 	}
 }
@@ -191,7 +191,7 @@ void requirements_add_index(struct requirements *requirements, const char *url, 
 
 char *requirement_title(const struct requirement *requirement)
 {
-	struct short_text versions = bounds_text(requirement->versions);
+	struct short_text versions = range_text(requirement->versions);
 	const char *build = requirement->flavour.is_named && requirement->build ? requirement->build : "";
 
 	return xasprintf("%s%s%s%s%s", requirement->name, *versions.text ? " " : "", versions.text,

@@ -8,7 +8,7 @@ struct requirement {
 	char *name, *where;
 	char *extras; /* "cuda12,dev"; may be NULL */
 	char *build;  /* a local version, conda's build string or a wheel's file name; may be NULL */
-	struct bounds versions;
+	struct range versions;
 	struct flavour flavour;
 	enum marker_verdict verdict;
 	bool is_conda;

@@ -59,15 +59,15 @@ static void translate(struct requirements *requirements, struct requirement *req
 
 	if (text_matches(requirement->name, TORCH_COMPANIONS) && !requirements->is_locked) {
 		requirement->versions =
-			(struct bounds){torch_of(requirement->name, requirement->versions.from, false),
-					torch_of(requirement->name, requirement->versions.to, true)};
+			(struct range){torch_of(requirement->name, requirement->versions.from, false),
+				       torch_of(requirement->name, requirement->versions.to, true)};
 		text_replace(&requirement->name, xstrdup("torch"));
 	} else if (text_matches(requirement->name, "pytorch-cuda cpuonly")) {
 		struct version cuda = version_cut(requirement->versions.to, 2);
 
 		if (cuda.count)
 			requirement->flavour = (struct flavour){true, ACCELERATOR_CUDA, cuda};
-		requirement->versions = (struct bounds){0};
+		requirement->versions = (struct range){0};
 		text_replace(&requirement->build, NULL);
 		text_replace(&requirement->name, xstrdup("pytorch"));
 	} else if (text_matches(requirement->name, "jax jaxlib") && !requirement->flavour.is_named) {
@@ -160,7 +160,7 @@ static struct need need_of_framework(const struct requirements *requirements, co
 	if (need.accelerator != ACCELERATOR_CUDA || framework_add_options(table, &query, &need))
 		return need;
 	if (flavour.cuda.count)
-		need_add_option(&need, (struct bounds){flavour.cuda, flavour.cuda});
+		need_add_option(&need, (struct range){flavour.cuda, flavour.cuda});
 	else
 		need.unclear = framework_gap(table, &query);
 	need.brings_cudnn = text_matches(name, "torch vllm");
@@ -175,13 +175,13 @@ static struct requirement narrowed(const struct requirements *requirements,
 	struct requirement merged = *requirement;
 
 	vec_each (other, requirements) {
-		struct bounds both = bounds_intersect(merged.versions, other->versions);
+		struct range both = range_intersect(merged.versions, other->versions);
 
 		if (other == requirement || !text_is(framework_of_package(other->name), framework))
 			continue;
 		*yields |= other->flavour.is_named && !requirement->flavour.is_named;
 		/* onnxruntime is another package than onnxruntime-gpu, while jax and jaxlib go together. */
-		if (bounds_are_empty(both) ||
+		if (range_is_empty(both) ||
 		    (text_is(framework, "onnxruntime") && !text_is(other->name, merged.name)))
 			continue;
 		merged.versions = both;
@@ -217,7 +217,7 @@ static void settle_frameworks(const struct requirements *requirements, const str
 			need.len = 0;
 			text_replace(&need.unclear, NULL);
 			need.kind = NEED_PACKAGE;
-			need_add_option(&need, (struct bounds){0});
+			need_add_option(&need, (struct range){0});
 		}
 		if (!yields)
 			(merged.flavour.is_named || requirements->is_locked ? needs_offer : needs_add)(&named,

@@ -17,7 +17,7 @@ static const char *const conda_toolkits[] = {
 #define RUNTIME_WHEELS "nvidia-cuda-runtime* nvidia-cuda-nvcc* nvidia-cuda-nvrtc* cuda-toolkit"
 
 static struct need need_of_requirement(enum need_kind kind, const char *name,
-				       const struct requirement *requirement, struct bounds cuda)
+				       const struct requirement *requirement, struct range cuda)
 {
 	struct need need = need_of(kind, name, NULL, requirement->where);
 
@@ -50,9 +50,9 @@ static void settle_conda(const struct requirements *requirements, struct needs *
 
 	/* "cuda-nvcc >=12" and "cuda-version 12.4" together choose 12.4. */
 	const struct requirement *version = find_conda(requirements, "cuda-version");
-	struct bounds both = bounds_intersect(toolkit->versions, (version ?: toolkit)->versions);
+	struct range both = range_intersect(toolkit->versions, (version ?: toolkit)->versions);
 	struct need need = need_of_requirement(NEED_TOOLKIT, NEED_OF_CONDA, toolkit,
-					       bounds_are_empty(both) ? toolkit->versions : both);
+					       range_is_empty(both) ? toolkit->versions : both);
 
 	if (text_matches(toolkit->name, "cuda-label cuda-requirement"))
 		text_replace(&need.title,
@@ -74,7 +74,7 @@ static void settle_wheels(const struct requirements *requirements, struct needs 
 	bool brings_cudnn = false;
 
 	vec_each (wheel, requirements) {
-		struct bounds named = {wheel->flavour.cuda, wheel->flavour.cuda};
+		struct range named = {wheel->flavour.cuda, wheel->flavour.cuda};
 		bool is_runtime = text_matches(wheel->name, RUNTIME_WHEELS);
 
 		/* The toolkit's wheels have no suffix from CUDA 13. */
@@ -85,10 +85,10 @@ static void settle_wheels(const struct requirements *requirements, struct needs 
 		    (!is_runtime && !(text_after(wheel->name, "nvidia-") && named.from.count)))
 			continue;
 
-		struct bounds pinned = bounds_intersect(named, wheel->versions);
+		struct range pinned = range_intersect(named, wheel->versions);
 		struct need need =
 			need_of_requirement(NEED_PACKAGE, NEED_OF_WHEELS, wheel,
-					    is_runtime && !bounds_are_empty(pinned) ? pinned : named);
+					    is_runtime && !range_is_empty(pinned) ? pinned : named);
 
 		brings_cudnn |= text_matches(wheel->name, "nvidia-cudnn-cu*");
 		/* Their own dependencies are not pinned, so nvcc's and NVRTC's wheels may be far newer. */
@@ -110,13 +110,13 @@ static void settle_others(const struct requirements *requirements, struct needs 
 	scoped(needs) others = {0};
 
 	vec_each (package, requirements) {
-		struct bounds cuda = {package->flavour.cuda, package->flavour.cuda};
+		struct range cuda = {package->flavour.cuda, package->flavour.cuda};
 		auto_free char *name = xstrdup(package->name);
 		char *suffix = strstr(name, "-cu");
 
 		if (text_is(name, "cuda-python") && !package->is_conda)
-			cuda = (struct bounds){version_cut(package->versions.from, 1),
-					       version_cut(package->versions.to, 1)};
+			cuda = (struct range){version_cut(package->versions.from, 1),
+					      version_cut(package->versions.to, 1)};
 		if (!cuda.to.count || package->is_conda || framework_of_package(name) ||
 		    text_matches(name, "nvidia-* " TORCH_COMPANIONS))
 			continue;

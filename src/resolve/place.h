@@ -8,9 +8,16 @@
 #include "model/contents.h"
 #include "select/prefix.h"
 
+enum order_target {
+	INTO_ROOT,   /* the data directory */
+	INTO_TREE,   /* a stand-alone tree */
+	INTO_MIRROR, /* which serves other machines */
+};
+
 /* A request, and how it is to be installed. */
 struct order {
 	struct request request; /* its spec may be a prefix's name, with libraries to add */
+	enum order_target target;
 	struct strv cudnn_files, library_files;
 	const struct lockfile *lock; /* this and what follows may be NULL */
 	const struct platform *platform;

@@ -1,5 +1,6 @@
 #include "select/selection.h"
 #include "select/pin.h"
+#include "select/project_record.h"
 
 int selection_read_pin(struct selection *selection, struct error *err)
 {
@@ -25,7 +26,23 @@ int selection_choose_pin(struct selection *selection, struct error *err)
 
 	error_set(err, "%s" LOCKFILE_SUFFIX " is for %s, but the pin asks for %s", selection->file,
 		  plan_spec(selection->lock.items).text, selection->spec.text);
-	return error_hint(err, "run 'cudaenv lock'");
+	return error_suggest(err, "cudaenv lock");
+}
+
+static int choose_without_pin(const struct roots *roots, struct selection *selection, struct error *err)
+{
+	scoped(project_record) record = {0};
+
+	selection->file = roots_find_global(roots);
+	if (project_record_find(roots->own, &record) && !(record.is_default && selection->file) &&
+	    spec_parse(record.prefix, &selection->spec, err) == 0) {
+		selection->origin = ORIGIN_PROJECT;
+		text_replace(&selection->file, take(record.folder));
+		return 0;
+	}
+	selection->origin = selection->file ? ORIGIN_GLOBAL : ORIGIN_DEFAULT;
+	return selection->file ? pin_read(selection->file, &selection->spec, err)
+			       : spec_parse("system", &selection->spec, err);
 }
 
 int selection_choose(const struct roots *roots, const char *argument, struct selection *selection,
@@ -46,12 +63,7 @@ int selection_choose(const struct roots *roots, const char *argument, struct sel
 	}
 	if (selection_choose_pin(selection, err) == 0)
 		return 0;
-	if (selection->file)
-		return -1;
-	selection->file = roots_find_global(roots);
-	selection->origin = selection->file ? ORIGIN_GLOBAL : ORIGIN_DEFAULT;
-	return selection->file ? pin_read(selection->file, &selection->spec, err)
-			       : spec_parse("system", &selection->spec, err);
+	return selection->file ? -1 : choose_without_pin(roots, selection, err);
 }
 
 int selection_find_prefix(const struct roots *roots, struct selection *selection, struct error *err)
@@ -72,9 +84,11 @@ int selection_find_prefix(const struct roots *roots, struct selection *selection
 	else
 		error_of(err, ERROR_MISSING, "%s is not installed%s (set by %s)", spec.text,
 			 lock ? " as locked" : "", selection_origin(selection));
+	if (selection->origin == ORIGIN_PROJECT)
+		return error_suggest(err, "cudaenv run -- nvcc --version");
 	if (spec.kind == SPEC_NAME)
-		return error_hint(err, "'cudaenv list' shows the names that are");
-	return error_hint(err, "run 'cudaenv install %s'", lock ? "--locked" : spec.text);
+		return error_hint(err, "'cudaenv list' shows the installed prefixes");
+	return error_suggest(err, "cudaenv install %s", lock ? "--locked" : spec.text);
 }
 
 int selection_resolve(const struct roots *roots, const char *argument, struct selection *selection,
@@ -108,6 +122,8 @@ const char *selection_origin(const struct selection *selection)
 		return "argument";
 	case ORIGIN_VARIABLE:
 		return "CUDAENV_VERSION";
+	case ORIGIN_PROJECT:
+		return "cudaenv run";
 	default:
 		return selection->file ?: "default";
 	}

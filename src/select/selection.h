@@ -1,4 +1,7 @@
-/* The selected version: the argument, CUDAENV_VERSION, the nearest pin, the global choice, or system. */
+/*
+ * The selected version is the first of these that exists: the argument, CUDAENV_VERSION, the nearest pin, the
+ * choice that `run` recorded for this project, the global version, and system.
+ */
 #pragma once
 
 #include "select/prefix.h"
@@ -7,6 +10,7 @@ enum origin {
 	ORIGIN_ARGUMENT,
 	ORIGIN_VARIABLE,
 	ORIGIN_PIN,
+	ORIGIN_PROJECT, /* recorded by `run` */
 	ORIGIN_GLOBAL,
 	ORIGIN_DEFAULT,
 };
@@ -14,7 +18,7 @@ enum origin {
 struct selection {
 	struct spec spec;
 	enum origin origin;
-	char *file;           /* of the pin or the global choice */
+	char *file; /* the pin or the global version's file; for ORIGIN_PROJECT, the project's folder */
 	struct lockfile lock; /* beside the pin */
 	struct prefix prefix; /* empty for system */
 };
@@ -35,7 +39,7 @@ must_check int selection_resolve(const struct roots *roots, const char *argument
 must_check int selection_need_prefix(const struct roots *roots, const char *argument,
 				     struct selection *selection, struct error *err);
 const char *selection_name(const struct selection *selection);
-/* "argument", "CUDAENV_VERSION", a file's path, or "default". */
+/* "argument", "CUDAENV_VERSION", a file's path, "cudaenv run" or "default". */
 const char *selection_origin(const struct selection *selection);
 /* A sentence if CUDAENV_VERSION hides a pin that means something else here, or NULL. */
 char *selection_override_note(const struct roots *roots, const struct selection *selection);

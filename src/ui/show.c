@@ -49,10 +49,11 @@ json_t *show_findings_json(const struct findings *findings)
 	json_t *list = json_array();
 
 	vec_each (finding, findings)
-		json_array_append_new(list, json_pack("{s:s, s:s, s:o, s:o}", "id", finding->id, "severity",
-						      severity_name(finding->severity), "message",
+		json_array_append_new(list, json_pack("{s:s, s:s, s:o, s:o, s:o}", "id", finding->id,
+						      "severity", severity_name(finding->severity), "message",
 						      json_of_text(finding->message), "remedy",
-						      json_of_text(finding->remedy)));
+						      json_of_text(remedy_text(&finding->remedy)), "command",
+						      json_of_text(finding->remedy.command)));
 	return list;
 }
 
@@ -63,8 +64,8 @@ void show_findings(const struct findings *findings)
 
 		print_wrapped(stdout, label, (int)strlen(label), finding->message);
 		/* Never wrapped, so that it can be pasted. */
-		if (finding->remedy)
-			printf("  fix:   %s\n", finding->remedy);
+		if (remedy_text(&finding->remedy))
+			printf("  fix:   %s\n", remedy_text(&finding->remedy));
 	}
 }
 

@@ -1,7 +1,8 @@
 /* Things that several commands show, each as text and as JSON. */
 #pragma once
 
-#include "choose/finding.h"
+#include "model/finding.h"
+#include "select/prefix.h"
 #include "store/inventory.h"
 #include "ui/json.h"
 

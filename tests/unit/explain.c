@@ -62,7 +62,7 @@ TEST(a_name_gives_its_part_in_every_spelling)
 	{
 		assert_true(providers_find(&situation.rules.providers, (*it)[0], &provided));
 
-		auto_free char *range = range_text(&provided.range);
+		auto_free char *range = range_describe_cuda(provided.range);
 
 		assert_string_equal(provided.part, (*it)[1]);
 		assert_string_equal(provided.kind, (*it)[2]);

@@ -1,0 +1,23 @@
+#include "ops/launch.h"
+#include "base/environ.h"
+#include "shell/activation.h"
+
+int launch_prepare(struct launch *launch, char *const *command, struct error *err)
+{
+	strv_add_all(&launch->argv, (const char *const *)command);
+	if (activation_environment(launch->prefix, &launch->env, err) < 0)
+		return -1;
+	/* Makes the shims that the command runs select the same prefix. */
+	environ_set(&launch->env, "CUDAENV_VERSION", launch->prefix->name ?: "system");
+	/* tcsh's alias sets this for every command, but a script that the command runs has no such alias. */
+	environ_set(&launch->env, "CUDAENV_SHELL", NULL);
+	if (launch_gpu(launch, err) < 0 || (launch->is_run && launch_python(launch, err) < 0))
+		return -1;
+	return launch_link(launch, err);
+}
+
+void launch_clear(struct launch *launch)
+{
+	strv_clear(&launch->argv);
+	strv_clear(&launch->env);
+}
