@@ -25,7 +25,7 @@ static int read_component(struct receipt *receipt, const struct strv *fields, st
 	return 0;
 }
 
-/* Unknown keys are passed over, so that a later cudaenv may add some without a new format. */
+/* Unknown keys are ignored, so that a later cudaenv can add keys without changing the format. */
 static int read_line(struct receipt *receipt, const char *line, struct error *err)
 {
 	scoped(strv) fields = {0};
@@ -36,11 +36,9 @@ static int read_line(struct receipt *receipt, const char *line, struct error *er
 	const struct {
 		const char *key;
 		char **text;
-	} texts[] = {{"platform", &receipt->plan.platform},
-		     {"source", &receipt->plan.source},
-		     {"base", &receipt->plan.base},
-		     {"adopted", &receipt->adopted},
-		     {"host-compiler", &receipt->host_compiler}};
+	} texts[] = {{"platform", &receipt->plan.platform},  {"source", &receipt->plan.source},
+		     {"base", &receipt->plan.base},          {"adopted", &receipt->adopted},
+		     {"environment", &receipt->environment}, {"host-compiler", &receipt->host_compiler}};
 
 	for (size_t i = 0; i < COUNT(texts); i++)
 		if (text_is(key, texts[i].key))
@@ -53,6 +51,8 @@ static int read_line(struct receipt *receipt, const char *line, struct error *er
 		text_to_count(value, &receipt->installed);
 	else if (text_is(key, "fixup"))
 		strv_add(&receipt->fixups, value);
+	else if (text_is(key, "linked"))
+		strv_add(&receipt->linked, value);
 	else if (text_is(key, "option") && text_is(value, "no-fixups"))
 		receipt->no_fixups = true;
 	else if (text_is(key, "option") && text_is(value, "named-host-compiler"))
@@ -132,6 +132,9 @@ void receipt_format(struct strbuf *out, const struct receipt *receipt)
 	strbuf_printf(out, "installed\t%" PRId64 "\n", receipt->installed);
 	write_line(out, "adopted", receipt->adopted);
 	write_line(out, "base", receipt->plan.base);
+	write_line(out, "environment", receipt->environment);
+	vec_each (list, &receipt->linked)
+		write_line(out, "linked", *list);
 	write_line(out, "host-compiler", receipt->host_compiler);
 	write_line(out, "option", receipt->host_compiler_named ? "named-host-compiler" : NULL);
 	write_line(out, "option", receipt->no_fixups ? "no-fixups" : NULL);
@@ -164,8 +167,23 @@ void receipt_stamp(struct receipt *receipt)
 	receipt->installed = (int64_t)now.tv_sec * 1000000 + now.tv_usec;
 }
 
+bool receipt_links(const struct receipt *receipt, const struct component *component)
+{
+	return component->url && strv_has(&receipt->linked, component->url);
+}
+
+void receipt_copy_environment(struct receipt *to, const struct receipt *from)
+{
+	text_replace(&to->environment, xstrdup(from->environment));
+	strv_clear(&to->linked);
+	vec_each (list, &from->linked)
+		strv_add(&to->linked, *list);
+}
+
 void receipt_clear(struct receipt *receipt)
 {
+	free(receipt->environment);
+	strv_clear(&receipt->linked);
 	plan_clear(&receipt->plan);
 	free(receipt->adopted);
 	free(receipt->host_compiler);

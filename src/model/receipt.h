@@ -1,6 +1,6 @@
 /*
- * PREFIX/.cudaenv/receipt: the truth about a prefix, from which the inventory can be rebuilt.
- * A prefix exists exactly while its receipt does. docs/formats.md has the lines.
+ * PREFIX/.cudaenv/receipt: the authoritative record of a prefix. The inventory can be rebuilt from it.
+ * A prefix exists for as long as its receipt does. docs/formats.md describes the format.
  */
 #pragma once
 
@@ -18,6 +18,8 @@ struct receipt {
 	bool host_compiler_named; /* by the user, so that it is not chosen again */
 	bool no_fixups;
 	struct strv fixups;
+	char *environment;  /* the Python environment that the prefix belongs to; NULL for most */
+	struct strv linked; /* the file list (RECORD, or conda's record) of each package linked from there */
 	struct listing files; /* sorted; read only on request */
 };
 
@@ -28,4 +30,8 @@ void receipt_format(struct strbuf *out, const struct receipt *receipt);
 must_check int receipt_write(const char *folder, const struct receipt *receipt, struct error *err);
 /* Sets `installed` to now. */
 void receipt_stamp(struct receipt *receipt);
+/* Whether a component is a set of links to the environment's files, and so has no entry in the store. */
+bool receipt_links(const struct receipt *receipt, const struct component *component);
+/* Copies `environment` and `linked`. */
+void receipt_copy_environment(struct receipt *to, const struct receipt *from);
 void receipt_clear(struct receipt *receipt);

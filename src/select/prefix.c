@@ -1,6 +1,7 @@
 #include "select/prefix.h"
 #include "base/folder.h"
 #include "base/path.h"
+#include "select/python_state.h"
 
 int prefix_open(const char *root, const char *name, struct prefix *prefix, struct error *err)
 {
@@ -23,6 +24,11 @@ int prefix_check_present(const struct prefix *prefix, struct error *err)
 		return 0;
 	error_set(err, "the adopted toolkit of %s has vanished from %s", prefix->name, foreign);
 	return error_hint(err, "put it back, or forget it with 'cudaenv uninstall %s'", prefix->name);
+}
+
+bool prefix_is_orphaned(const struct prefix *prefix)
+{
+	return prefix->receipt.environment && python_state_is_gone(prefix->receipt.environment);
 }
 
 bool prefix_fits_spec(const struct prefix *prefix, const struct spec *spec)
@@ -107,7 +113,7 @@ void prefixes_clear(struct prefixes *list)
 }
 
 /* Whether its name has a library that the spec does not ask for. */
-static bool has_unasked_library(const struct plan *plan, const struct spec *spec)
+static bool has_extra_library(const struct plan *plan, const struct spec *spec)
 {
 	library_each (i)
 		if (plan_names_library(plan, i) && !spec->libraries[i].wanted)
@@ -128,7 +134,7 @@ static bool is_better(const struct spec *spec, const struct receipt *a, const st
 		if (!order && spec->libraries[i].wanted)
 			order = version_compare(a->plan.libraries[i], b->plan.libraries[i]);
 	order = order ?: is_adopted_without_compiler(b) - is_adopted_without_compiler(a);
-	order = order ?: has_unasked_library(&b->plan, spec) - has_unasked_library(&a->plan, spec);
+	order = order ?: has_extra_library(&b->plan, spec) - has_extra_library(&a->plan, spec);
 	return order ? order > 0 : a->installed < b->installed;
 }
 
@@ -163,7 +169,8 @@ int prefix_match_in(const char *root, const struct spec *spec, const struct lock
 
 		/* A name that cudaenv chose tells the versions, which saves reading most receipts. */
 		if (spec_excludes_name(spec, *name) || prefix_open(root, *name, &candidate, err) < 0 ||
-		    !plan_fits_spec(plan, spec) || (lock && !lockfile_satisfied(lock, plan)))
+		    candidate.receipt.environment || !plan_fits_spec(plan, spec) ||
+		    (lock && !lockfile_satisfied(lock, plan)))
 			continue;
 		if (!found->name || is_better(spec, &candidate.receipt, &found->receipt)) {
 			prefix_clear(found);
@@ -177,7 +184,7 @@ int prefix_match_in(const char *root, const struct spec *spec, const struct lock
 static bool only_adds_library(const struct prefix *prefix, const struct spec *spec)
 {
 	return spec->kind == SPEC_VERSION && prefix->receipt.plan.base &&
-	       has_unasked_library(&prefix->receipt.plan, spec);
+	       has_extra_library(&prefix->receipt.plan, spec);
 }
 
 int prefix_match(const struct roots *roots, const struct spec *spec, const struct lockfile *lock,

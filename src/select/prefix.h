@@ -1,4 +1,8 @@
-/* Installed prefixes, and which of them a spec means. Only names and receipts are read. */
+/*
+ * Installed prefixes, and which of them a spec selects. Only names and receipts are read. A prefix that
+ * belongs to a Python environment matches its exact name and no version, so that it never serves another
+ * project.
+ */
 #pragma once
 
 #include "base/report.h"
@@ -24,6 +28,8 @@ struct prefixes {
 must_check int prefix_open(const char *root, const char *name, struct prefix *prefix, struct error *err);
 /* Refuses a prefix whose adopted toolkit has vanished. */
 must_check int prefix_check_present(const struct prefix *prefix, struct error *err);
+/* Whether it belongs to a Python environment that no longer exists. */
+bool prefix_is_orphaned(const struct prefix *prefix);
 /* Whether its versions are ones that the spec allows. Names play no part. */
 bool prefix_fits_spec(const struct prefix *prefix, const struct spec *spec);
 /* The toolkit's folder of libraries. */

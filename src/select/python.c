@@ -40,21 +40,51 @@ char *python_find_above(const char *name)
 	return folder;
 }
 
+static const char *active_environment(void)
+{
+	/* conda's base is active in every shell of its users, who have not chosen it for this project. */
+	bool is_base = text_is(setting("CONDA_DEFAULT_ENV"), "base");
+
+	return setting("VIRTUAL_ENV") ?: is_base ? NULL : setting("CONDA_PREFIX");
+}
+
+char *python_project_environment(void)
+{
+	const char *moved = setting("UV_PROJECT_ENVIRONMENT");
+
+	if (moved && path_is_absolute(moved))
+		return path_is_folder(moved) ? path_absolute(moved) : NULL;
+
+	auto_free char *project = python_find_above(moved ?: ".venv");
+	auto_free char *folder = project ? path_join(project, moved ?: ".venv") : NULL;
+
+	return folder ? path_absolute(folder) : NULL;
+}
+
 void python_find(struct python *python)
 {
-	const char *conda = setting("CONDA_PREFIX");
-	/* conda's base is active in every shell of its users, who have not chosen it for this project. */
-	const char *active =
-		setting("VIRTUAL_ENV") ?: (text_is(setting("CONDA_DEFAULT_ENV"), "base") ? NULL : conda);
-	auto_free char *project = active ? NULL : python_find_above(".venv");
-	auto_free char *venv = project ? path_join(project, ".venv") : NULL;
+	const char *chosen = setting(PYTHON_CHOICE), *active = active_environment();
+	auto_free char *project = chosen || active ? NULL : python_project_environment();
 
-	if (active || venv) {
-		python_open_folder(python, active ?: venv);
+	if (chosen) {
+		python_open_folder(python, chosen);
+		python->origin = PYTHON_COMMAND;
+	} else if (active || project) {
+		python_open_folder(python, active ?: project);
 		python->origin = active ? PYTHON_ACTIVE : PYTHON_PROJECT;
 	} else if (python_open_on_path(python)) {
 		python->origin = PYTHON_ON_PATH;
 	}
+}
+
+bool python_is_trusted(const struct python *python)
+{
+	return python->origin == PYTHON_ACTIVE || python->origin == PYTHON_ON_PATH;
+}
+
+bool python_is_environment(const char *folder)
+{
+	return path_holds(folder, "pyvenv.cfg") || path_holds(folder, "conda-meta");
 }
 
 void python_clear(struct python *python)

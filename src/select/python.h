@@ -1,13 +1,19 @@
 /*
- * The Python environment, known from its files alone: the active one, else the project's .venv, else that of
- * the python3 on PATH. The prompt hook and the shims ask this, so each system call here is paid many times.
+ * Finds the Python environment by reading its files, without running anything: the one that the command of
+ * `run` will use, else the active one, else the project's .venv, else that of the python3 on PATH. The prompt
+ * hook and the shims call this, so keep its system calls few.
  */
 #pragma once
 
 #include "base/version.h"
 
+/* `run` and `attach` set this in their own process to the environment that they work on. It is not passed on.
+ */
+#define PYTHON_CHOICE "CUDAENV_PYTHON_"
+
 enum python_origin {
 	PYTHON_NONE,
+	PYTHON_COMMAND, /* from PYTHON_CHOICE; it may be a project's .venv */
 	PYTHON_ACTIVE,
 	PYTHON_PROJECT,
 	PYTHON_ON_PATH,
@@ -31,7 +37,16 @@ struct python_packages {
 };
 
 void python_find(struct python *python);
-/* The interpreter of one that was found. */
+/* Reads the environment or installation in that folder. */
+void python_open_folder(struct python *python, const char *folder);
+/* The nearest .venv, or what UV_PROJECT_ENVIRONMENT names in its place. NULL if there is none. */
+char *python_project_environment(void);
+/* Whether the user has put it to use, by activating it or through PATH. Any other may have come with a clone.
+ */
+bool python_is_trusted(const struct python *python);
+/* Whether the folder is a virtual environment or a conda environment. */
+bool python_is_environment(const char *folder);
+/* The path of its interpreter. */
 char *python_program(const struct python *python);
 void python_clear(struct python *python);
 

@@ -1,4 +1,4 @@
-/* Between python.c and its twins, which know how each system lays a Python out. */
+/* Shared by python.c and the files that know the layout of a Python installation on each system. */
 #pragma once
 
 #include "select/python.h"
@@ -10,7 +10,6 @@ const char *python_config_value(const struct strv *config, const char *key);
 /* The nearest folder that holds `name`, or NULL. */
 char *python_find_above(const char *name);
 
-void python_open_folder(struct python *python, const char *folder);
 bool python_open_on_path(struct python *python);
-/* The home folder and /tmp are no project of the folders below them. */
+/* The search for a project stops below the home folder and /tmp. */
 bool python_is_no_project(const char *folder);

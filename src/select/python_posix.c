@@ -60,7 +60,7 @@ static bool open_virtual(struct python *python, const char *folder)
 	if (!version.count)
 		version = version_of(python_config_value(&config, "version"));
 
-	/* From 3.13 the folder of a free-threaded Python has a 't' that the file does not tell of. */
+	/* From 3.13, a free-threaded Python's folder ends in 't', which pyvenv.cfg does not record. */
 	auto_free char *library = version.count > 1 && version.part[1] < 13
 					  ? xasprintf("python%s", version_text(version_cut(version, 2)).text)
 					  : find_library(folder);
@@ -133,7 +133,8 @@ static bool open_pyenv(struct python *python, const char *root)
 
 	if (!names.len)
 		python_read_lines(project ?: root, project ? ".python-version" : "version", &names);
-	if (!names.len || text_is(names.items[0], "system"))
+	/* A project's file may only choose among the versions that pyenv has installed. */
+	if (!names.len || text_matches(names.items[0], "system .* */../* */.. /*"))
 		return false;
 
 	auto_free char *folder = xasprintf("%s/versions/%s", root, names.items[0]);
@@ -158,7 +159,7 @@ bool python_open_on_path(struct python *python)
 		auto_free char *bin = path_normalize(*entry);
 		auto_free char *folder = path_parent(bin);
 
-		if (text_matches(bin, "*pyenv/shims") && open_pyenv(python, folder))
+		if (text_matches(bin, "/*pyenv/shims") && open_pyenv(python, folder))
 			return true;
 		if (text_matches(bin, "/usr/bin /bin") && open_installation(python, bin))
 			return true;

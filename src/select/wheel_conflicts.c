@@ -59,7 +59,7 @@ static enum likeness compare(const struct prefix *prefix, const char *name, stru
 	return LIKENESS_ABSENT;
 }
 
-/* Returns the first wheel that forbids it, or NULL. */
+/* Returns the first wheel that keeps the prefix off LD_LIBRARY_PATH, or NULL. */
 static const struct python_package *find_folders(const struct prefix *prefix, const struct python *python,
 						 const struct python_packages *wheels, struct strv *folders)
 {
@@ -77,7 +77,8 @@ static const struct python_package *find_folders(const struct prefix *prefix, co
 		if (likeness != LIKENESS_ABSENT && !version_matches(cuda, major))
 			return wheel;
 
-		/* Entering a folder must not put what lies in it on LD_LIBRARY_PATH: it may be anyone's. */
+		/* Entering a folder must not put its files on LD_LIBRARY_PATH, since anyone may have written
+		 * them. */
 		if (likeness == LIKENESS_OTHER ||
 		    (likeness == LIKENESS_NEAR &&
 		     (python->origin == PYTHON_PROJECT || *site != '/' || strpbrk(site, ":;"))))
@@ -94,10 +95,22 @@ static const struct python_package *find_folders(const struct prefix *prefix, co
 
 void wheel_conflicts_find(const struct prefix *prefix, struct wheel_conflicts *wheel_conflicts)
 {
+	const char *owner = prefix->receipt.environment;
 	scoped(python) python = {0};
 	scoped(python_packages) wheels = {0};
 
 	python_find(&python);
+
+	/* Its libraries are the environment's own files, so they conflict with nothing there. */
+	if (owner && python.folder && python.origin != PYTHON_PROJECT && path_same(owner, python.folder))
+		return;
+	/* Entering a project's folder must not load libraries from its .venv. */
+	if (owner) {
+		wheel_conflicts->obstacle = xasprintf("its libraries are those of %s, which is not active; "
+						      "CUDAENV_LIBRARY_PATH=always sets it anyway",
+						      owner);
+		return;
+	}
 
 	auto_free char *folder = python_wheels_folder(&python);
 
@@ -113,9 +126,9 @@ void wheel_conflicts_find(const struct prefix *prefix, struct wheel_conflicts *w
 	if (!rival && wheels.len)
 		return;
 	strv_clear(&wheel_conflicts->folders);
-	wheel_conflicts->obstacle = xasprintf(
-		"it would shadow the wheels in %s%s%s; CUDAENV_LIBRARY_PATH=always sets it all the same",
-		folder, escaped ? ", such as " : "", escaped ?: "");
+	wheel_conflicts->obstacle =
+		xasprintf("it would shadow the wheels in %s%s%s; CUDAENV_LIBRARY_PATH=always sets it anyway",
+			  folder, escaped ? ", such as " : "", escaped ?: "");
 }
 
 void wheel_conflicts_clear(struct wheel_conflicts *wheel_conflicts)

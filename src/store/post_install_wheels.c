@@ -176,7 +176,7 @@ void post_install_wheels(struct layout *layout, const struct plan *plan)
 	bool has_wheel = false;
 
 	vec_each (component, &plan->components)
-		has_wheel |= component->format == FORMAT_WHEEL;
+		has_wheel |= component->format == FORMAT_WHEEL || text_after(component->location, "venv:");
 	if (!has_wheel)
 		return;
 	if (!layout->platform->target) {

@@ -63,3 +63,15 @@ int record_parse(const char *text, struct listing *files, struct error *err)
 	}
 	return 0;
 }
+
+void record_list_paths(const char *text, struct strv *paths)
+{
+	scoped(strv) lines = {0};
+
+	text_lines(&lines, text);
+	vec_each (line, &lines) {
+		cut_field(*line);
+		cut_field(*line);
+		strv_add_owned(paths, unquote(*line));
+	}
+}

@@ -1,0 +1,19 @@
+/*
+ * The toolkit that belongs to a Python environment.
+ *
+ * Its libraries and their headers are links to the environment's own packages, and its programs come from the
+ * store. No file of the environment is copied, and no version spec matches the prefix, so it serves no other
+ * project. Its path depends only on the environment and the CUDA minor, because JIT caches are keyed on it.
+ */
+#pragma once
+
+#include "ops/context.h"
+#include "select/prefix.h"
+
+/*
+ * Makes or updates the toolkit of the environment that python_find gives. Returns 1 with the prefix, or 0 if
+ * the environment has no CUDA packages of that minor. If it is up to date, this takes no lock and asks no
+ * source.
+ */
+must_check int environment_toolkit_ensure(struct context *context, struct version cuda, struct prefix *prefix,
+					  struct error *err);

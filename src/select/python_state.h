@@ -1,0 +1,29 @@
+/*
+ * DATA/environments/ID: what cudaenv remembers about one Python environment. It is kept outside the
+ * environment, where only `attach` may write. docs/formats.md lists the files.
+ */
+#pragma once
+
+#include "base/error.h"
+#include "base/strv.h"
+
+#define PYTHON_STATE_ATTACHED "attached" /* the name of the prefix that `attach` gave it */
+
+/* Ten hex digits for a folder's name. It is FNV-1a, so it does not resist deliberate collisions. */
+char *python_state_hash(const char *text);
+/* "myproject-1a2b3c4d5e", from the environment's real path. Safe in a prefix's name. */
+char *python_state_id(const char *environment);
+/* The path of one of its files. */
+char *python_state_path(const char *root, const char *environment, const char *name);
+/* The text of that file, or NULL. */
+char *python_state_read(const char *root, const char *environment, const char *name);
+/* Replaces that file, unless it already has this text. */
+must_check int python_state_write(const char *root, const char *environment, const char *name,
+				  const char *text, struct error *err);
+
+/* Whether the environment has been deleted. One that merely cannot be read has not. */
+bool python_state_is_gone(const char *environment);
+/* Adds the state folders of deleted environments. */
+void python_state_list_orphans(const char *root, struct strv *folders);
+/* Adds the names of the prefixes that are attached to environments which still exist. */
+void python_state_list_attached(const char *root, struct strv *names);
