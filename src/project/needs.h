@@ -46,6 +46,7 @@ struct need {
 
 struct needs {
 	VEC(struct need);
+	int tier; /* among a project's variants: a higher tier is tried only if none of a lower tier fits */
 };
 
 /* Copies the texts. */
