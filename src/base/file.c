@@ -62,6 +62,11 @@ int64_t file_size(const char *path)
 	return stat(path, &info) == 0 ? info.st_size : -1;
 }
 
+bool time_is_later(struct timespec a, struct timespec b)
+{
+	return a.tv_sec != b.tv_sec ? a.tv_sec > b.tv_sec : a.tv_nsec > b.tv_nsec;
+}
+
 int fd_write(int fd, const void *data, size_t len, const char *path, struct error *err)
 {
 	for (size_t done = 0; done < len;) {

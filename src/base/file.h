@@ -5,6 +5,7 @@
 #include "base/strbuf.h"
 
 #include <sys/types.h>
+#include <time.h>
 
 /* Opens a regular file for reading; a FIFO or a folder is an error, never a wait. */
 must_check int file_open(const char *path, int *fd, int64_t *size, struct error *err);
@@ -14,6 +15,9 @@ must_check int file_read(const char *path, int64_t limit, struct strbuf *out, st
 char *file_text(const char *folder, const char *name);
 /* -1 if there is no such file. */
 int64_t file_size(const char *path);
+
+/* For the times of two files. */
+bool time_is_later(struct timespec a, struct timespec b);
 
 must_check int fd_write(int fd, const void *data, size_t len, const char *path, struct error *err);
 must_check int fd_close(int *fd, const char *path, struct error *err);

@@ -1,6 +1,6 @@
 #include "cmd/dry_run.h"
 #include "base/path.h"
-#include "ops/fetch.h"
+#include "ops/build.h"
 #include "ui/print.h"
 
 static void print_plan(const struct target *target, const struct strv *cells, int64_t bytes)
@@ -29,7 +29,7 @@ static void add_archive(const struct component *archive, bool needed, struct str
 		   *url = archive->url ?: archive->location;
 
 	strv_add_all(cells, (const char *const[]){"", name, archive->version,
-						  !needed             ? "at hand"
+						  !needed             ? "stored"
 						  : archive->size < 0 ? "?"
 								      : text_size(archive->size).text,
 						  print_width(stdout) ? "" : url, NULL});
@@ -53,6 +53,9 @@ int dry_run(struct installer *installer, json_t *json, struct error *err)
 
 	if (decide(&installer->context, NULL, order, &target, err) < 0 ||
 	    install_warn_of_misfit(&installer->context, plan, err) < 0)
+		return -1;
+	if (target.existing.name && !target.is_foreign &&
+	    build_preview(&target.existing, &target.receipt, call->reporter, err) < 0)
 		return -1;
 	/* In the table, what is new comes first. */
 	for (int late = 0; late < 2; late++)

@@ -11,7 +11,8 @@ static int run(struct call *call, struct error *err)
 
 	if ((frees && workspace_open(&workspace, call->roots.own, "gc", err) < 0) ||
 	    gc_find(call->roots.own, NULL, &garbage, err) < 0 ||
-	    (frees && gc_remove(&workspace, &garbage, err) < 0))
+	    (frees ? gc_remove(&workspace, &garbage, err)
+		   : gc_preview(call->roots.own, &garbage, call->reporter, err)) < 0)
 		return -1;
 	if (frees)
 		workspace_try_settle(&workspace, &call->roots);

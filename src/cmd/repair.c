@@ -38,7 +38,7 @@ static int run(struct call *call, struct error *err)
 		scoped(prefix) prefix = {0};
 
 		printf("%s %s\n", *name,
-		       strv_has(&repair.mended, *name) ? "is repaired" : "needed no repair");
+		       strv_has(&repair.repaired, *name) ? "is repaired" : "needed no repair");
 		if (prefix_open(workspace.root, *name, &prefix, err) == 0 &&
 		    compiler_check_prefix(&prefix, err) < 0)
 			print_note("warning: %s; %s", err->message, err->hint);
@@ -49,7 +49,7 @@ static int run(struct call *call, struct error *err)
 const struct command repair_command = {
 	.name = "repair",
 	.arguments = "[SPEC]",
-	.summary = "mend prefixes, their host compiler, the inventory and shims",
+	.summary = "repair prefixes, their host compiler, the inventory and shims",
 	.examples = "repair\nrepair 12.4",
 	.options = OPTIONS(OPTION_SOURCE, OPTION_JOBS, OPTION_OFFLINE),
 	.max_words = 1,

@@ -43,7 +43,7 @@ static int run(struct call *call, struct error *err)
 
 	if (check_words(call, err) < 0)
 		return -1;
-	if (call_flag(call, "dry-run") ? uninstall_choose(&uninstall, err) < 0
+	if (call_flag(call, "dry-run") ? uninstall_preview(&uninstall, err) < 0
 				       : workspace_open(&workspace, call->roots.own, "uninstall", err) < 0 ||
 						 uninstall_prefixes(&uninstall, &workspace, err) < 0)
 		return -1;

@@ -73,6 +73,11 @@ static int compare(const void *a, const void *b)
 	return strcmp(((const struct listed *)a)->path, ((const struct listed *)b)->path);
 }
 
+void listing_sort(struct listing *listing)
+{
+	vec_sort(listing, compare);
+}
+
 const struct listed *listing_find(const struct listing *listing, const char *path)
 {
 	struct listed key = {.path = (char *)path};

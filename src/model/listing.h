@@ -25,6 +25,7 @@ void listing_write(struct strbuf *out, const struct listing *listing);
 bool listing_owns_line(const char *line);
 must_check int listing_read_line(struct listing *listing, const char *line, struct error *err);
 
+void listing_sort(struct listing *listing);
 /* In a sorted listing. */
 const struct listed *listing_find(const struct listing *listing, const char *path);
 int64_t listing_bytes(const struct listing *listing);

@@ -62,12 +62,14 @@ static int choose_compiler(const struct build *build, const struct layout *layou
 /* A damaged file that is a hard link is damaged in the store too, perhaps with its time unchanged. */
 static int discard_damaged_entries(const struct build *build, const struct plan *plan, struct error *err)
 {
+	const struct lost_found lost_found = {build->workspace->root, build->workspace->reporter};
+
 	vec_each (component, &plan->components)
 		for (int is_static = 0; is_static <= component->with_static; is_static++) {
 			auto_free char *name = store_entry_name(component, plan->cuda.part[0], is_static);
 
 			if (!store_is_intact(build->workspace->store, name, true) &&
-			    (interrupt_check(err) < 0 ||
+			    (interrupt_check(err) < 0 || lost_found_save_entry(&lost_found, name, err) < 0 ||
 			     store_discard(build->workspace->store, name, err) < 0))
 				return -1;
 		}
@@ -97,14 +99,18 @@ static int lay_out(const struct build *build, struct receipt *receipt, struct la
 	return layout_finish(layout, &receipt->files, err);
 }
 
+static bool needs_restoring(const struct audit *audit)
+{
+	return audit->unfinished || audit->missing.len || audit->changed.len || audit->moved_from;
+}
+
 /* Returns 1 if the prefix is as it should be, which is known without the store. */
 static int is_up_to_date(const struct build *build, const struct receipt *old, const struct audit *audit,
 			 struct receipt *receipt, struct error *err)
 {
 	auto_free char *header = file_text(build->folder, HOST_CONFIG_HEADER);
 
-	if (audit->unfinished || audit->missing.len || audit->changed.len || audit->moved_from ||
-	    compiler_wiring_is_outdated(build->folder))
+	if (needs_restoring(audit) || compiler_wiring_is_outdated(build->folder))
 		return 0;
 	drop_empty_parts(build->workspace->store, &receipt->plan);
 	if (!same_description(old, receipt))
@@ -117,42 +123,116 @@ static int is_up_to_date(const struct build *build, const struct receipt *old, c
 	return same_description(old, receipt);
 }
 
+static bool is_in_the_way(const char *path, const struct listing *files)
+{
+	vec_each (file, files)
+		if (path_below(file->path, path) || path_below(path, file->path))
+			return true;
+	return false;
+}
+
+/*
+ * Saves the changed files, which are about to be restored. Added files are saved and removed if they are in
+ * the way of cudaenv's own, or with `thorough` all of them.
+ */
+static int set_aside(const struct build *build, const struct audit *audit, const struct listing *old,
+		     const struct listing *new, struct error *err)
+{
+	/* A stand-alone tree's workspace is deleted afterwards. */
+	auto_free char *own = path_join(build->folder, RECEIPT_FOLDER);
+	const struct lost_found lost_found = {build->stands_alone ? own : build->workspace->root,
+					      build->workspace->reporter};
+	scoped(strv) paths = {0};
+
+	vec_each (path, &audit->added)
+		if (build->thorough || is_in_the_way(*path, old) || is_in_the_way(*path, new))
+			strv_add(&paths, *path);
+
+	size_t added = paths.len;
+
+	strv_add_all(&paths, (const char *const *)audit->changed.items);
+	if (lost_found_save(&lost_found, path_name(build->folder), build->folder, &paths, err) < 0)
+		return -1;
+	for (size_t i = 0; i < added; i++) {
+		auto_free char *path = path_join(build->folder, paths.items[i]);
+
+		if (file_remove(path, err) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+static bool same_files(const struct listing *a, const struct listing *b)
+{
+	for (size_t i = 0; a->len == b->len && i < a->len; i++)
+		if (!listed_equal(&a->items[i], &b->items[i]))
+			return false;
+	return a->len == b->len;
+}
+
+/* Sets `changed` if there was anything to do, unless the caller has. */
+static int rewrite(struct build *build, const struct receipt *old, const struct audit *audit,
+		   struct receipt *receipt, struct error *err)
+{
+	auto_free char *summary =
+		audit_summary(&(struct audit){.changed = audit->changed, .missing = audit->missing});
+	scoped(layout) layout = {0};
+	scoped(strv) damaged = {0};
+
+	if (*summary)
+		report(build->workspace->reporter, "restoring files of %s (%s)", path_name(build->folder),
+		       summary);
+	vec_each (path, &audit->changed)
+		if (listing_find(&old->files, *path))
+			strv_add_unique(&build->restored, listing_find(&old->files, *path)->sha256);
+	if ((audit->changed.len && discard_damaged_entries(build, &receipt->plan, err) < 0) ||
+	    lay_out(build, receipt, &layout, err) < 0)
+		return -1;
+	strv_add_all(&damaged, (const char *const *)audit->changed.items);
+	strv_add_all(&damaged, (const char *const *)audit->missing.items);
+	strv_add_all(&damaged, (const char *const *)audit->hard_linked.items);
+	strv_sort(&damaged);
+	build->changed |= damaged.len || audit->added.len || !same_files(&old->files, &receipt->files);
+	if (!build->changed)
+		return 0;
+	if (set_aside(build, audit, &old->files, &receipt->files, err) < 0)
+		return -1;
+	return assemble_change(build->folder, &layout, receipt, &old->files, &damaged, err);
+}
+
 static int change_prefix(struct build *build, const struct receipt *old, struct receipt *receipt,
 			 struct error *err)
 {
 	scoped(audit) audit = {0};
-	scoped(layout) layout = {0};
-	scoped(strv) damaged = {0};
 	int current = audit_run(&audit, build->folder, &old->files, build->thorough, err) < 0
 			      ? -1
 			      : is_up_to_date(build, old, &audit, receipt, err);
 
-	if (current < 0 || (current && !build->thorough))
-		return current < 0 ? -1 : 0;
-	strv_add_all(&damaged, (const char *const *)audit.changed.items);
-	strv_add_all(&damaged, (const char *const *)audit.missing.items);
-	strv_sort(&damaged);
-	vec_each (path, &audit.changed)
-		strv_add_unique(&build->restored, listing_find(&old->files, *path)->sha256);
-	if (damaged.len) {
-		auto_free char *summary =
-			audit_summary(&(struct audit){.changed = audit.changed, .missing = audit.missing});
-
-		report(build->workspace->reporter, "restoring files of %s (%s)", path_name(build->folder),
-		       summary);
-	}
-	if ((audit.changed.len && discard_damaged_entries(build, &receipt->plan, err) < 0) ||
-	    lay_out(build, receipt, &layout, err) < 0)
+	if (current < 0)
 		return -1;
-	build->changed = !current || receipt->files.len != old->files.len;
-	for (size_t i = 0; !build->changed && i < old->files.len; i++)
-		build->changed = !listed_equal(&old->files.items[i], &receipt->files.items[i]);
-	if (!build->changed)
+	build->changed = !current;
+	if (build->thorough)
+		return rewrite(build, old, &audit, receipt, err);
+	if (current)
 		return 0;
-	if (lost_found_collect(build->workspace->root, build->folder, &old->files, &receipt->files,
-			       build->workspace->reporter, err) < 0)
+	audit_clear(&audit);
+	if (audit_before_change(&audit, build->folder, &old->files, err) < 0)
 		return -1;
-	return assemble_change(build->folder, &layout, receipt, &old->files, &damaged, err);
+	return rewrite(build, old, &audit, receipt, err);
+}
+
+/* Its folder exists already, and may be a mount point or hold what an interrupted run left. */
+static int fill_tree(struct build *build, struct receipt *receipt, struct error *err)
+{
+	scoped(receipt) old = {0};
+	scoped(audit) audit = {0};
+	struct error none;
+
+	if (receipt_read_whole(build->folder, &old, &none) < 0)
+		listing_clear(&old.files);
+	if (audit_before_change(&audit, build->folder, &old.files, err) < 0)
+		return -1;
+	return rewrite(build, &old, &audit, receipt, err);
 }
 
 int build_prefix(struct build *build, struct receipt *receipt, struct error *err)
@@ -167,12 +247,37 @@ int build_prefix(struct build *build, struct receipt *receipt, struct error *err
 				  path_name(build->folder));
 	receipt_stamp(receipt);
 	build->changed = true;
+	if (build->stands_alone)
+		return fill_tree(build, receipt, err);
 	if (lay_out(build, receipt, &layout, err) < 0)
 		return -1;
-	/* Its folder exists already, and may be a mount point. */
-	if (build->stands_alone)
-		return assemble_change(build->folder, &layout, receipt, &old.files, &(struct strv){0}, err);
 	return assemble_new(build->folder, &layout, receipt, err);
+}
+
+int build_preview(const struct prefix *prefix, const struct receipt *receipt, struct reporter *reporter,
+		  struct error *err)
+{
+	const struct lost_found lost_found = {prefix->root, reporter, .dry_run = true};
+	scoped(receipt) old = {0};
+	scoped(audit) audit = {0};
+
+	if (receipt_read_whole(prefix->folder, &old, err) < 0 ||
+	    audit_run(&audit, prefix->folder, &old.files, false, err) < 0)
+		return -1;
+	if (!needs_restoring(&audit) && same_description(&old, receipt))
+		return 0;
+	audit_clear(&audit);
+	if (audit_before_change(&audit, prefix->folder, &old.files, err) < 0)
+		return -1;
+
+	/* Which paths the new files take is known only once their archives are unpacked. */
+	auto_free char *added = audit_name_paths(&audit.added, 20);
+
+	if (audit.added.len)
+		report(reporter,
+		       "would save in %s/lost+found any of these added files that are in the way: %s",
+		       prefix->root, added);
+	return lost_found_save(&lost_found, prefix->name, prefix->folder, &audit.changed, err);
 }
 
 void build_clear(struct build *build)

@@ -1,8 +1,9 @@
-/* From a plan to a prefix on disk: fetch, lay out, mend, assemble. */
+/* From a plan to a prefix on disk: fetch, lay out, apply fix-ups, assemble. */
 #pragma once
 
 #include "ops/fetch.h"
 #include "ops/host_compiler.h"
+#include "select/prefix.h"
 
 struct build {
 	const struct workspace *workspace;
@@ -10,7 +11,7 @@ struct build {
 	const char *folder;
 	struct compiler_choice compiler;
 	bool stands_alone;
-	bool thorough; /* hash every file of an existing prefix */
+	bool thorough; /* hash every file of an existing prefix, and move added files to lost+found */
 
 	bool changed;         /* out: anything was written */
 	struct strv restored; /* out: the hashes of files that were damaged */
@@ -19,4 +20,7 @@ struct build {
 /* Makes or changes the prefix so that it is what `receipt` says, and completes the receipt. Does nothing if
  * it is so already. */
 must_check int build_prefix(struct build *build, struct receipt *receipt, struct error *err);
+/* For --dry-run: names the files that changing `prefix` to `receipt` would save in lost+found. */
+must_check int build_preview(const struct prefix *prefix, const struct receipt *receipt,
+			     struct reporter *reporter, struct error *err);
 void build_clear(struct build *build);

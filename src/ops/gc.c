@@ -6,6 +6,7 @@
 #include "ops/failures.h"
 #include "ops/host_compiler.h"
 #include "select/prefix.h"
+#include "store/lost_found.h"
 #include "store/store.h"
 #include "store/usage.h"
 
@@ -66,12 +67,29 @@ int gc_find(const char *root, const struct strv *leaving, struct garbage *garbag
 	return 0;
 }
 
+static int save_changes(const struct lost_found *lost_found, const char *path, struct error *err)
+{
+	if (path_below(path_below(path, lost_found->root), "store"))
+		return lost_found_save_entry(lost_found, path_name(path), err);
+	return lost_found_save_newer(lost_found, path, COMPILER_WHOLE_MARK, err);
+}
+
+int gc_preview(const char *root, const struct garbage *garbage, struct reporter *reporter, struct error *err)
+{
+	vec_each (path, &garbage->paths)
+		if (save_changes(&(struct lost_found){root, reporter, .dry_run = true}, *path, err) < 0)
+			return -1;
+	return 0;
+}
+
 static int remove_one(const struct workspace *workspace, const char *path, struct error *err)
 {
 	/* Without its index or its mark, what a crash leaves of an entry or a compiler is not taken for one.
 	 */
 	auto_free char *mark = path_join(path, COMPILER_WHOLE_MARK);
 
+	if (save_changes(&(struct lost_found){workspace->root, workspace->reporter}, path, err) < 0)
+		return -1;
 	if (path_below(path, workspace->store))
 		return store_discard(workspace->store, path_name(path), err);
 	folder_unlock(path);

@@ -15,6 +15,9 @@ struct garbage {
  */
 must_check int gc_find(const char *root, const struct strv *leaving, struct garbage *garbage,
 		       struct error *err);
+/* For --dry-run: names the files that gc_remove would save in lost+found. */
+must_check int gc_preview(const char *root, const struct garbage *garbage, struct reporter *reporter,
+			  struct error *err);
 /* Goes on past what cannot be deleted, and then fails. */
 must_check int gc_remove(const struct workspace *workspace, const struct garbage *garbage, struct error *err);
 void garbage_clear(struct garbage *garbage);

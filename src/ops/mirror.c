@@ -8,6 +8,7 @@
 #include "ops/fetch.h"
 #include "source/index.h"
 #include "source/redist.h"
+#include "store/lost_found.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -39,6 +40,17 @@ static int store_archive(const struct job *job, void *context, struct error *err
 	     file_share(job->path, partial, 0666, &(struct sharing){.no_hard_link = true}, err) < 0))
 		return -1;
 	return sync_file(partial, err) < 0 ? -1 : file_rename(partial, path, err);
+}
+
+/* Saves the file at `location`, which is about to be replaced with other bytes. */
+static int save_old_file(const struct mirror *mirror, const char *location, struct error *err)
+{
+	const struct lost_found lost_found = {mirror->context->roots->own, mirror->context->reporter};
+	scoped(strv) paths = {0};
+
+	if (path_holds(mirror->folder, location))
+		strv_add(&paths, location);
+	return lost_found_save(&lost_found, "mirror", mirror->folder, &paths, err);
 }
 
 /* Adds a job for each archive that is not there and right. `kept` has the hashes of those known to be. */
@@ -75,7 +87,8 @@ static int list_jobs(const struct mirror *mirror, const struct routes *routes, c
 
 		job->archive = component;
 		bytes += component->size > 0 ? component->size : 0;
-		if (interrupt_check(err) < 0 || fetch_locate(job, routes, partial, err) < 0)
+		if (interrupt_check(err) < 0 || save_old_file(mirror, location, err) < 0 ||
+		    fetch_locate(job, routes, partial, err) < 0)
 			return -1;
 	}
 	jobs_sort(jobs);
@@ -108,24 +121,48 @@ static int copy_archives(struct mirror *mirror, const struct plan *plan, struct 
 	}
 }
 
-/* With an index, for web servers that list no folders. */
-static int add_manifest(const struct mirror *mirror, struct source *source, const char *location,
-			struct error *err)
+/* An index that cudaenv wrote is exactly what its own labels give. */
+static bool is_own_index(const char *path)
 {
-	auto_free char *path = path_join(mirror->folder, location);
-	auto_free char *folder = path_parent(path);
-	auto_free char *index = path_join(folder, "index.html");
-	scoped(strbuf) text = {0};
-	scoped(strbuf) html = {0};
+	auto_free char *text = file_text(NULL, path);
 	scoped(strv) labels = {0};
+	scoped(strbuf) html = {0};
 
-	if (redist_document(source, location, &text, err) < 0 || folder_make(folder, err) < 0 ||
-	    file_replace(path, text.data, text.len, 0666, err) < 0)
+	index_parse(text ?: "", &labels);
+	index_write(&html, &labels);
+	return text_is(text, html.data);
+}
+
+/* For web servers that list no folders. `product` is a folder of manifests, from the mirror's top. */
+static int write_index(const struct mirror *mirror, const char *product, struct error *err)
+{
+	auto_free char *location = path_join(product, "index.html");
+	auto_free char *folder = path_join(mirror->folder, product);
+	auto_free char *path = path_join(mirror->folder, location);
+	scoped(strv) labels = {0};
+	scoped(strbuf) html = {0};
+
+	if (!is_own_index(path) && save_old_file(mirror, location, err) < 0)
 		return -1;
 	index_scan_folder(folder, &labels);
 	version_sort(&labels);
 	index_write(&html, &labels);
-	return file_replace(index, html.data, html.len, 0666, err);
+	return file_replace(path, html.data, html.len, 0666, err);
+}
+
+static int add_manifest(const struct mirror *mirror, struct source *source, const char *location,
+			struct error *err)
+{
+	auto_free char *path = path_join(mirror->folder, location);
+	auto_free char *product = path_parent(location);
+	auto_free char *present = file_text(NULL, path);
+	scoped(strbuf) text = {0};
+
+	if (redist_document(source, location, &text, err) < 0 ||
+	    (!text_is(present, text.data) && save_old_file(mirror, location, err) < 0) ||
+	    folder_make_parent(path, err) < 0 || file_replace(path, text.data, text.len, 0666, err) < 0)
+		return -1;
+	return write_index(mirror, product, err);
 }
 
 int mirror_add(struct mirror *mirror, const struct plan *plan, struct error *err)

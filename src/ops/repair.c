@@ -4,7 +4,6 @@
 #include "ops/failures.h"
 #include "store/access.h"
 #include "store/inventory.h"
-#include "store/lost_found.h"
 
 static int open_whole(const char *root, const char *name, struct prefix *prefix, struct error *err)
 {
@@ -44,16 +43,12 @@ static int repair_one(struct repair *repair, const char *name, struct error *err
 		return 0;
 	}
 	build.folder = prefix.folder;
-
-	scoped(listing) files = take(prefix.receipt.files);
-	int had_added =
-		lost_found_collect(workspace->root, prefix.folder, &files, NULL, workspace->reporter, err);
-
-	if (had_added < 0 || sources_init(&sources, repair->source_list, workspace->reporter, err) < 0 ||
+	listing_clear(&prefix.receipt.files);
+	if (sources_init(&sources, repair->source_list, workspace->reporter, err) < 0 ||
 	    build_prefix(&build, &prefix.receipt, err) < 0)
 		return -1;
-	if (access_repair_prefix(prefix.folder) || had_added || build.changed)
-		strv_add(&repair->mended, name);
+	if (access_repair_prefix(prefix.folder) || build.changed)
+		strv_add(&repair->repaired, name);
 	return add_sharers(repair, &build.restored, err);
 }
 
@@ -77,5 +72,5 @@ int repair_prefixes(struct repair *repair, struct error *err)
 void repair_clear(struct repair *repair)
 {
 	strv_clear(&repair->names);
-	strv_clear(&repair->mended);
+	strv_clear(&repair->repaired);
 }

@@ -1,4 +1,4 @@
-/* Mending prefixes: their files, from the store or the source, and their choice of host compiler. */
+/* Repairing prefixes: their files, from the store or the source, and their choice of host compiler. */
 #pragma once
 
 #include "ops/fetch.h"
@@ -8,10 +8,10 @@ struct repair {
 	const struct workspace *workspace;
 	const char *source_list; /* may be NULL: each prefix's own source */
 	bool offline;
-	struct strv names;  /* to mend; grows by the prefixes that share a damaged file */
-	struct strv mended; /* out: those that needed it */
+	struct strv names;    /* to repair; grows by the prefixes that share a damaged file */
+	struct strv repaired; /* out: those that needed it */
 };
 
-/* Files that were added to a prefix are moved to ROOT/lost+found, not deleted. */
+/* Added and changed files are moved to lost+found. */
 must_check int repair_prefixes(struct repair *repair, struct error *err);
 void repair_clear(struct repair *repair);

@@ -5,6 +5,7 @@
 #include "select/pin.h"
 #include "select/prefix.h"
 #include "store/assemble.h"
+#include "store/lost_found.h"
 
 static int refuse_shared(const char *name, const char *root, struct error *err)
 {
@@ -119,7 +120,7 @@ static int refuse_if_in_use(const struct uninstall *uninstall, const struct pref
 	return 0;
 }
 
-int uninstall_choose(struct uninstall *uninstall, struct error *err)
+static int choose(struct uninstall *uninstall, struct error *err)
 {
 	scoped(prefixes) prefixes = {0};
 
@@ -136,6 +137,25 @@ int uninstall_choose(struct uninstall *uninstall, struct error *err)
 	return 0;
 }
 
+static int save_changes(const struct uninstall *uninstall, bool dry_run, struct error *err)
+{
+	const struct lost_found lost_found = {uninstall->roots->own, uninstall->reporter, dry_run};
+
+	vec_each (name, &uninstall->names) {
+		auto_free char *folder = roots_prefix_folder(lost_found.root, *name);
+
+		if (!strv_has(&uninstall->finished, *name) &&
+		    lost_found_save_prefix(&lost_found, folder, err) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+int uninstall_preview(struct uninstall *uninstall, struct error *err)
+{
+	return choose(uninstall, err) < 0 ? -1 : save_changes(uninstall, true, err);
+}
+
 /* All are withdrawn before any is deleted, so that the next run finishes whatever this one began. */
 static int remove_chosen(const struct uninstall *uninstall, struct error *err)
 {
@@ -150,6 +170,8 @@ static int remove_chosen(const struct uninstall *uninstall, struct error *err)
 	vec_each (folder, &folders)
 		if (folder_need_idle(*folder, err) < 0)
 			return -1;
+	if (save_changes(uninstall, false, err) < 0)
+		return -1;
 	vec_each (folder, &folders)
 		if (assemble_withdraw(*folder, err) < 0)
 			return -1;
@@ -166,7 +188,7 @@ int uninstall_prefixes(struct uninstall *uninstall, const struct workspace *work
 {
 	strv_add_all(&uninstall->finished, (const char *const *)workspace->removed.items);
 
-	int result = uninstall_choose(uninstall, err) < 0 ? -1 : remove_chosen(uninstall, err);
+	int result = choose(uninstall, err) < 0 ? -1 : remove_chosen(uninstall, err);
 
 	/* Also when there was nothing to remove: an earlier run may have been stopped just before this. */
 	workspace_try_settle(workspace, uninstall->roots);

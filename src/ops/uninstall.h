@@ -14,7 +14,7 @@ struct uninstall {
 };
 
 /* Reads only. Each spec must mean exactly one prefix, and each of those must be free to go. */
-must_check int uninstall_choose(struct uninstall *uninstall, struct error *err);
+must_check int uninstall_preview(struct uninstall *uninstall, struct error *err);
 /* Chooses, and removes them. */
 must_check int uninstall_prefixes(struct uninstall *uninstall, const struct workspace *workspace,
 				  struct error *err);

@@ -3,13 +3,25 @@
 #include "base/folder.h"
 #include "base/interrupt.h"
 #include "base/path.h"
+#include "store/journal.h"
 
 #include <errno.h>
 #include <unistd.h>
 
 #define REMOVAL_MARK RECEIPT_FOLDER "/removed"
 
-static int make_entry(const struct laid *laid, const char *path, struct sharing *sharing, struct error *err)
+/* For the files that may be hard links, and for the others. Both try a reflink first. */
+struct methods {
+	struct sharing links, copies;
+};
+
+bool assemble_may_hard_link(const struct listed *file)
+{
+	return file->size >= MIB &&
+	       (file->executable || text_matches(file->path, "*.so *.so.* *.a *.dll *.lib *.exe"));
+}
+
+static int make_entry(const struct laid *laid, const char *path, struct methods *sharing, struct error *err)
 {
 	mode_t mode = laid->entry.executable ? 0555 : 0444;
 
@@ -23,9 +35,11 @@ static int make_entry(const struct laid *laid, const char *path, struct sharing 
 		return file_create(path, laid->text, (size_t)laid->entry.size, mode, err);
 	if (laid->borrowed)
 		return file_share(laid->source, path, mode, &(struct sharing){.no_hard_link = true}, err);
+	if (!assemble_may_hard_link(&laid->entry))
+		return file_share(laid->source, path, mode, &sharing->copies, err);
 	/* A hard link has the stored file's mode, which an earlier cudaenv left to the umask. */
 	chmod(laid->source, mode);
-	return file_share(laid->source, path, mode, sharing, err);
+	return file_share(laid->source, path, mode, &sharing->links, err);
 }
 
 static int write_new_receipt(const char *folder, const struct receipt *receipt, struct error *err)
@@ -42,7 +56,7 @@ int assemble_new(const char *folder, const struct layout *layout, const struct r
 {
 	auto_free char *made = NULL;
 	scoped(staging) staging = {0};
-	struct sharing sharing = {0};
+	struct methods sharing = {.copies.no_hard_link = true};
 
 	if (path_exists(folder)) {
 		error_set(err, "'%s' is in the way: it has no receipt", folder);
@@ -62,18 +76,6 @@ int assemble_new(const char *folder, const struct layout *layout, const struct r
 	if (write_new_receipt(staging.path, receipt, err) < 0 || folder_sync_tree(staging.path, err) < 0)
 		return -1;
 	return staging_commit(&staging, folder, err);
-}
-
-void assemble_read_journal(const char *folder, struct strv *paths)
-{
-	auto_free char *text = file_text(folder, ASSEMBLE_JOURNAL);
-	scoped(strv) lines = {0};
-
-	strv_split(&lines, text, "\n");
-	vec_each (line, &lines)
-		if (listed_path_is_valid(*line))
-			strv_add(paths, *line);
-	strv_sort(paths);
 }
 
 /* Like folder_make_parent, but a link or a file in the way is removed, never written through. */
@@ -96,7 +98,7 @@ static int add_files(const char *folder, const struct layout *layout, const stru
 		     struct error *err)
 {
 	scoped(staging) incoming = {0};
-	struct sharing sharing = {0};
+	struct methods sharing = {.copies.no_hard_link = true};
 
 	if (staging_init(&incoming, path_join(folder, RECEIPT_FOLDER "/incoming"), err) < 0)
 		return -1;
@@ -157,41 +159,45 @@ static int remove_files(const char *folder, const struct layout *layout, const s
 	return folder_sync_tree(folder, err);
 }
 
+static void add_changing_paths(const struct listing *old, const struct listing *new,
+			       const struct strv *damaged, struct strv *paths)
+{
+	scoped(strv) added = {0};
+
+	vec_each (file, new) {
+		const struct listed *before = listing_find(old, file->path);
+
+		if (!before || !listed_equal(before, file) || strv_has_sorted(damaged, file->path))
+			strv_add(&added, file->path);
+	}
+	vec_each (file, old)
+		if (!listing_find(new, file->path))
+			strv_add(&added, file->path);
+	vec_each (path, paths)
+		strv_remove(&added, *path);
+	strv_add_all(paths, (const char *const *)added.items);
+	strv_sort(paths);
+}
+
 int assemble_change(const char *folder, const struct layout *layout, const struct receipt *receipt,
 		    const struct listing *old, const struct strv *damaged, struct error *err)
 {
-	auto_free char *journal = path_join(folder, ASSEMBLE_JOURNAL);
-	scoped(strv) unfinished = {0};
-	scoped(strv) paths = {0};
+	auto_free char *journal_path = path_join(folder, JOURNAL_PATH);
+	scoped(journal) journal = {0};
 
-	assemble_read_journal(folder, &unfinished);
-	strv_add_all(&paths, (const char *const *)unfinished.items);
-	vec_each (file, &receipt->files) {
-		const struct listed *before = listing_find(old, file->path);
-
-		if ((!before || !listed_equal(before, file) || strv_has_sorted(damaged, file->path)) &&
-		    !strv_has_sorted(&unfinished, file->path))
-			strv_add(&paths, file->path);
-	}
-	vec_each (file, old)
-		if (!listing_find(&receipt->files, file->path) && !strv_has_sorted(&unfinished, file->path))
-			strv_add(&paths, file->path);
-	strv_sort(&paths);
-	vec_each (relative, &paths) {
+	journal_read(&journal, folder);
+	add_changing_paths(old, &receipt->files, damaged, &journal.paths);
+	vec_each (relative, &journal.paths) {
 		auto_free char *path = path_join(folder, *relative);
 
 		if (folder_need_idle(path, err) < 0)
 			return -1;
 	}
-
-	auto_free char *lines = strv_join(&paths, "\n");
-
-	if (folder_make_parent(journal, err) < 0 ||
-	    file_replace(journal, lines, strlen(lines), 0666, err) < 0 ||
-	    add_files(folder, layout, &paths, err) < 0 || receipt_write(folder, receipt, err) < 0 ||
-	    remove_files(folder, layout, &paths, err) < 0)
+	if (journal_write(&journal, folder, old, &receipt->files, err) < 0 ||
+	    add_files(folder, layout, &journal.paths, err) < 0 || receipt_write(folder, receipt, err) < 0 ||
+	    remove_files(folder, layout, &journal.paths, err) < 0)
 		return -1;
-	return file_remove(journal, err);
+	return file_remove(journal_path, err);
 }
 
 int assemble_withdraw(const char *folder, struct error *err)

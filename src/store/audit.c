@@ -4,14 +4,20 @@
 #include "base/path.h"
 #include "net/digest.h"
 #include "store/assemble.h"
+#include "store/journal.h"
 
 enum {
 	NAMED_IN_SUMMARY = 5
 };
 
+enum depth {
+	DEPTH_SIZES,
+	DEPTH_TOUCHED,
+	DEPTH_HASHES,
+};
+
 struct search {
 	const struct listing *files;
-	const struct strv *journal;
 	struct strv *added;
 };
 
@@ -20,17 +26,16 @@ static void note_if_added(void *context, const char *path, const struct stat *in
 	const struct search *search = context;
 
 	(void)info;
-	if (!path_below(path, RECEIPT_FOLDER) && !listing_find(search->files, path) &&
-	    !strv_has_sorted(search->journal, path))
+	if (!path_below(path, RECEIPT_FOLDER) && !listing_find(search->files, path))
 		strv_add(search->added, path);
 }
 
 int audit_find_added(const char *folder, const struct listing *files, struct strv *added, struct error *err)
 {
-	scoped(strv) journal = {0};
+	int result = folder_walk(folder, note_if_added, &(struct search){files, added}, err);
 
-	assemble_read_journal(folder, &journal);
-	return folder_walk(folder, note_if_added, &(struct search){files, &journal, added}, err);
+	strv_sort(added);
+	return result;
 }
 
 /* Returns 1 if it differs. */
@@ -94,32 +99,95 @@ static bool has_lost_target(const struct listed *file)
 	return file->target && *file->target == '/' && lstat(file->target, &info) < 0;
 }
 
-int audit_run(struct audit *audit, const char *folder, const struct listing *files, bool thorough,
-	      struct error *err)
+/* A folder that someone replaced with a link leads out of the prefix, to files that are not cudaenv's. */
+static bool is_behind(const struct strv *added, const char *path)
 {
-	scoped(strv) journal = {0};
+	auto_free char *ancestor = xstrdup(path);
 
-	assemble_read_journal(folder, &journal);
-	audit->moved_from = moved_from(folder, files);
-	audit->unfinished = path_holds(folder, ASSEMBLE_JOURNAL);
-	vec_each (file, files) {
-		auto_free char *path = path_join(folder, file->path);
+	for (char *slash; (slash = strrchr(ancestor, '/'));) {
+		*slash = '\0';
+		if (strv_has_sorted(added, ancestor))
+			return true;
+	}
+	return false;
+}
+
+/* A file of an interrupted change counts as changed only if it is none of the versions that cudaenv wrote. */
+static int audit_journal(struct audit *audit, const char *folder, const struct listing *files,
+			 const struct journal *journal, struct error *err)
+{
+	vec_each (relative, &journal->paths) {
+		auto_free char *path = path_join(folder, *relative);
+		const struct listed *listed = listing_find(files, *relative);
 		struct stat info;
 
-		if (lstat(path, &info) < 0 || has_lost_target(file)) {
+		if (lstat(path, &info) < 0 || S_ISDIR(info.st_mode) || is_behind(&audit->added, *relative))
+			continue;
+
+		int differs = listed ? compare(listed, path, &info, true, err) : 1;
+
+		vec_each (version, &journal->versions)
+			if (differs > 0 && text_is(version->path, *relative))
+				differs = compare(version, path, &info, true, err);
+		if (differs < 0)
+			return -1;
+		if (differs)
+			strv_add(&audit->changed, *relative);
+		strv_remove(&audit->added, *relative);
+	}
+	strv_sort(&audit->changed);
+	return 0;
+}
+
+static int run(struct audit *audit, const char *folder, const struct listing *files, enum depth depth,
+	       struct error *err)
+{
+	auto_free char *receipt = path_join(folder, RECEIPT_PATH);
+	scoped(journal) journal = {0};
+	struct stat written = {0}, info;
+
+	stat(receipt, &written);
+	journal_read(&journal, folder);
+	audit->moved_from = moved_from(folder, files);
+	audit->unfinished = path_holds(folder, JOURNAL_PATH);
+	if (depth != DEPTH_SIZES && audit_find_added(folder, files, &audit->added, err) < 0)
+		return -1;
+	vec_each (file, files) {
+		auto_free char *path = path_join(folder, file->path);
+
+		if (lstat(path, &info) < 0 || S_ISDIR(info.st_mode) || is_behind(&audit->added, file->path)) {
 			strv_add(&audit->missing, file->path);
 			continue;
 		}
 
-		int differs =
-			strv_has_sorted(&journal, file->path) ? 0 : compare(file, path, &info, thorough, err);
+		bool is_suspect = file->size < MIB || time_is_later(info.st_ctim, written.st_mtim);
+		bool hash = depth == DEPTH_HASHES || (depth == DEPTH_TOUCHED && is_suspect);
+		int differs = strv_has_sorted(&journal.paths, file->path)
+				      ? 0
+				      : compare(file, path, &info, hash, err);
 
 		if (differs < 0)
 			return -1;
 		if (differs)
 			strv_add(&audit->changed, file->path);
+		else if (has_lost_target(file))
+			strv_add(&audit->missing, file->path);
+		else if (!file->target && info.st_nlink > 1 && !assemble_may_hard_link(file))
+			strv_add(&audit->hard_linked, file->path);
 	}
-	return thorough ? audit_find_added(folder, files, &audit->added, err) : 0;
+	return depth == DEPTH_SIZES ? 0 : audit_journal(audit, folder, files, &journal, err);
+}
+
+int audit_run(struct audit *audit, const char *folder, const struct listing *files, bool thorough,
+	      struct error *err)
+{
+	return run(audit, folder, files, thorough ? DEPTH_HASHES : DEPTH_SIZES, err);
+}
+
+int audit_before_change(struct audit *audit, const char *folder, const struct listing *files,
+			struct error *err)
+{
+	return run(audit, folder, files, DEPTH_TOUCHED, err);
 }
 
 bool audit_is_clean(const struct audit *audit)
@@ -127,21 +195,29 @@ bool audit_is_clean(const struct audit *audit)
 	return !audit->missing.len && !audit->changed.len && !audit->added.len && !audit->moved_from;
 }
 
+char *audit_name_paths(const struct strv *paths, size_t at_most)
+{
+	struct strbuf out = {0};
+
+	for (size_t i = 0; i < paths->len && i < at_most; i++) {
+		const char *path = paths->items[i];
+		auto_free char *escaped = text_has_control(path) ? text_escape(path, strlen(path)) : NULL;
+
+		strbuf_printf(&out, "%s%s", i ? ", " : "", escaped ?: path);
+	}
+	if (paths->len > at_most)
+		strbuf_printf(&out, " and %zu more", paths->len - at_most);
+	return strbuf_detach(&out);
+}
+
 static void summarise(struct strbuf *out, const char *title, const struct strv *paths)
 {
+	auto_free char *names = audit_name_paths(paths, NAMED_IN_SUMMARY);
+
 	if (!paths->len)
 		return;
 	strbuf_separate(out, "; ");
-	strbuf_printf(out, "%s: ", title);
-	for (size_t i = 0; i < paths->len && i < NAMED_IN_SUMMARY; i++) {
-		auto_free char *shown = text_has_control(paths->items[i])
-						? text_escape(paths->items[i], strlen(paths->items[i]))
-						: NULL;
-
-		strbuf_printf(out, "%s%s", i ? ", " : "", shown ?: paths->items[i]);
-	}
-	if (paths->len > NAMED_IN_SUMMARY)
-		strbuf_printf(out, " and %zu more", paths->len - NAMED_IN_SUMMARY);
+	strbuf_printf(out, "%s: %s", title, names);
 }
 
 char *audit_summary(const struct audit *audit)
@@ -163,5 +239,6 @@ void audit_clear(struct audit *audit)
 	strv_clear(&audit->missing);
 	strv_clear(&audit->changed);
 	strv_clear(&audit->added);
+	strv_clear(&audit->hard_linked);
 	free(take(audit->moved_from));
 }

@@ -1,14 +1,30 @@
-/* ROOT/lost+found/NAME: where the files that someone added to a prefix are moved, since cudaenv deletes none.
+/*
+ * DATA/lost+found/NAME: cudaenv deletes or overwrites only what it wrote and nobody has changed. A command
+ * first saves any other file here, and names it. The original stays until the command deletes or replaces it,
+ * so a crash in between loses nothing.
  */
 #pragma once
 
+#include "base/error.h"
 #include "base/report.h"
-#include "model/listing.h"
+#include "base/strv.h"
 
-/*
- * Moves what is in `folder` and not in `listed`: all of it, or with `incoming` only what stands in the way of
- * those files. Returns 1 if there was any.
+struct lost_found {
+	const char *root; /* the data directory */
+	struct reporter *reporter;
+	bool dry_run; /* only name the files */
+};
+
+/* Saves the `paths` below `folder` as lost+found/`name`/PATH. Never replaces what was saved earlier. */
+must_check int lost_found_save(const struct lost_found *lost_found, const char *name, const char *folder,
+			       const struct strv *paths, struct error *err);
+/* Saves every added or changed file of a prefix that is about to be removed. */
+must_check int lost_found_save_prefix(const struct lost_found *lost_found, const char *folder,
+				      struct error *err);
+/* The same for a store entry. A file that has another hard link is not lost with the entry, and is skipped.
  */
-must_check int lost_found_collect(const char *root, const char *folder, const struct listing *listed,
-				  const struct listing *incoming, struct reporter *reporter,
-				  struct error *err);
+must_check int lost_found_save_entry(const struct lost_found *lost_found, const char *name,
+				     struct error *err);
+/* The same for a tree that has no list of files: saves those modified after the file `mark` in it. */
+must_check int lost_found_save_newer(const struct lost_found *lost_found, const char *folder,
+				     const char *mark, struct error *err);

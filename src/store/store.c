@@ -44,11 +44,6 @@ void store_entry_clear(struct store_entry *entry)
 	strv_clear(&entry->labels);
 }
 
-static bool is_later(struct timespec a, struct timespec b)
-{
-	return a.tv_sec != b.tv_sec ? a.tv_sec > b.tv_sec : a.tv_nsec > b.tv_nsec;
-}
-
 bool store_is_intact(const char *store, const char *name, bool thorough)
 {
 	auto_free char *index = xasprintf("%s/%s/index", store, name);
@@ -67,7 +62,7 @@ bool store_is_intact(const char *store, const char *name, bool thorough)
 		if (lstat(path, &info) < 0 || !S_ISREG(info.st_mode) || info.st_size != file->size ||
 		    (file->executable && !(info.st_mode & S_IXUSR)))
 			return false;
-		if ((thorough || is_later(info.st_mtim, sealed.st_mtim)) &&
+		if ((thorough || time_is_later(info.st_mtim, sealed.st_mtim)) &&
 		    (digest_file(path, sha256, &ignored) < 0 || !text_is(sha256, file->sha256)))
 			return false;
 	}

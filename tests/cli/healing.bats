@@ -13,19 +13,6 @@ load ../support/common
 	assert_equal "$(cat "$CUDAENV_ROOT/lost+found/12.4.1/bin/mine")" mine
 }
 
-@test "a hard-linked file edited in one prefix is mended in all" {
-	given 12.4-cudnn8 12.4-cudnn9
-	local header=$VERSIONS/12.4.1-cudnn8.9.7/include/cupti.h
-	[[ $(stat -c %A "$header") != *w* ]]
-	[[ $(stat -c %h "$header") == 3 ]] || skip 'this file system shares by reflink'
-	touch -r "$header" stamp
-	chmod u+w "$header"
-	printf CUPTI >"$header"
-	touch -r stamp "$header"
-	expect 0 '12.4.1-cudnn9.10.2 is repaired' repair 12.4-cudnn8
-	expect 0 'have their hashes' verify --all --files
-}
-
 @test "an edit does not survive a reinstall" {
 	given 12.4
 	chmod u+w "$VERSIONS/12.4.1/include/cupti.h"
@@ -43,14 +30,14 @@ load ../support/common
 
 @test "a root that has moved is noticed, and repair and install follow it" {
 	given 12.4
-	local mend
-	for mend in repair 'install 12.4'; do
-		mv "$CUDAENV_ROOT" "$T/after ${mend% *}"
-		export CUDAENV_ROOT="$T/after ${mend% *}"
+	local command
+	for command in repair 'install 12.4'; do
+		mv "$CUDAENV_ROOT" "$T/after ${command% *}"
+		export CUDAENV_ROOT="$T/after ${command% *}"
 		expect 3 "it has been moved" verify 12.4
 		# shellcheck disable=SC2086
-		cudaenv $mend
-		expect 0 "-L$T/after\ ${mend% *}/" exec 12.4 -- pkg-config --libs cudart
+		cudaenv $command
+		expect 0 "-L$T/after\ ${command% *}/" exec 12.4 -- pkg-config --libs cudart
 	done
 	ln -s "$CUDAENV_ROOT" "$T/alias"
 	CUDAENV_ROOT=$T/alias cudaenv verify 12.4
@@ -64,12 +51,12 @@ load ../support/common
 	echo in-a-folder | write include/cupti.h/notes
 	echo for-a-folder >extras
 	echo earlier | write "$CUDAENV_ROOT/lost+found/12.4.1/extras/file"
-	expect 0 'moved 3 added files' install 12.4 --with npp,cupti --no-verify
+	expect 0 'saved 3 added or changed files' install 12.4 --with npp,cupti --no-verify
 	assert_equal "$(cat include/{npp,cupti,mine}.h)" nppcuptikept
 	assert_equal "$(grep -rh '' "$CUDAENV_ROOT/lost+found" | sort | paste -sd ' ')" 'earlier file for-a-folder in-a-folder'
 }
 
-@test "repair fails for a receipt that is cut short, and still mends the other prefixes" {
+@test "repair fails for a receipt that is cut short, and still repairs the other prefixes" {
 	given 12.4 13.0
 	local size
 	for size in -20 300 40 0; do

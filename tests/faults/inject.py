@@ -44,6 +44,7 @@ SCENARIOS = [
     ("recovery of a first install", [(INSTALL, r"rename.*versions/\.12")], INSTALL),
     ("recovery of a change", [INSTALL, (CHANGE, r"rename.*receipt")], CHANGE),
     ("uninstall", [INSTALL], "uninstall 12.4"),
+    ("uninstall with added and changed files", [INSTALL, "!" + DAMAGE], "uninstall 12.4"),
     ("recovery of an uninstall", [INSTALL, ("uninstall 12.4", r"unlink.*ptxas")], "uninstall 12.4"),
     ("uninstall of several", [INSTALL, OTHER], "uninstall 12.4 13.0"),
     ("uninstall --all", [INSTALL, OTHER], "uninstall --all"),

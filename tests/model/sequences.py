@@ -2,6 +2,7 @@
 
 After each step: exit 0 means that the request is met on disk, every prefix holds what it is listed with,
 and no spec or locked project has lost anything that the step neither asked to drop nor told of.
+Between steps a user adds and edits files in prefixes. None of them may be lost, or show up in another prefix.
 """
 
 import json
@@ -33,6 +34,7 @@ OPTIONAL = ["npp", "nsys", "cublas", "cupti", "nccl", "cutensor"]
 GOES_WITH = {"cublas": {"cublas-header", "static"}}
 TOOLKITS = ["12.4", "12.4", "12.4.0", "12.4.1", "12.1", "12"]
 LIBRARIES = ["", "", "", "-cudnn9", "-cudnn8", "-cudnn9.1", "-nccl", "-nccl2.21", "-cudnn9-nccl"]
+USER_FILES = ["notes.txt", "bin/mine", "version.txt", "include/cuda.h", "include/cupti.h", "include/npp.h"]
 WATCHED = ["12", "12.4", "12.4.0", "12.4-cudnn9", "12.4-cudnn9.1", "12-nccl", "mine"]
 
 
@@ -43,6 +45,7 @@ class World:
         self.project.mkdir()
         self.lock = self.project / ".cuda-version.lock"
         self.locked_pin = None
+        self.user_texts = {}
         self.env = {
             **{name: value for name, value in os.environ.items() if "SAN_" in name},
             "PATH": f"{FIXTURES}/bin:/usr/bin:/bin",
@@ -147,20 +150,60 @@ class World:
             check_request(item, contents(Path(item["prefix"])), self.locked_pin, asked)
         return done
 
+    def change_a_file(self):
+        """Adds a file, perhaps where a later install wants one, or edits one in place."""
+        prefixes = sorted((self.top / "ROOT/versions").glob("*"))
+        if not prefixes:
+            return
+        prefix = self.random.choice(prefixes)
+        path = prefix / self.random.choice(USER_FILES)
+        text = f"<user {len(self.user_texts)}>"
+        if path.is_symlink() or not (path.parent.is_dir() and path.parent.resolve().is_relative_to(prefix)):
+            return
+        if path.exists():
+            path.chmod(0o644)
+        with path.open("a") as file:
+            file.write(text)
+        self.user_texts[text] = prefix.name
+        self.log.append(f"$ echo '{text}' >>{path}\n")
+
+    def check_user_files(self):
+        command = ["grep", "-rao", "<user [0-9]*>", "."]
+        found = subprocess.run(command, cwd=self.top / "ROOT", capture_output=True, text=True).stdout
+        places = [line.rsplit(":", 1) for line in found.splitlines()]
+        for text, name in self.user_texts.items():
+            owners = {Path(path).parts[1] for path, found_text in places if found_text == text}
+            assert owners, f"{text} is lost"
+            assert owners == {name}, f"{text} spread to {owners}"
+        for path, _ in places:
+            if path.startswith("./lost+found/"):
+                assert Path(path).name.rstrip("~") in "".join(self.log_of_commands()), f"{path} was never named"
+
+    def log_of_commands(self):
+        return [entry for entry in self.log if entry.startswith("$ cudaenv")]
+
     def step(self):
+        if self.chance(0.5):
+            self.change_a_file()
+        self.run_command()
+        if self.user_texts:
+            self.check_user_files()
+
+    def run_command(self):
         before = self.meanings()
-        kind = self.random.choices(["install", "project", "lock", "uninstall", "gc"], [9, 3, 4, 2, 1])[0]
+        kinds = {"install": 9, "project": 3, "lock": 4, "uninstall": 2, "gc": 1, "repair": 1}
+        kind = self.random.choices(list(kinds), list(kinds.values()))[0]
         removed, dropped = None, set()
         if kind in ("install", "project"):
             done, dropped = self.install(kind == "project")
         elif kind == "lock":
             done = self.relock()
             before.pop("the lock", None)
-        elif kind == "gc":
-            done = self.act("gc")
+        elif kind in ("gc", "repair"):
+            done = self.act(kind)
         else:
             removed = self.random.choice([item["name"] for item in self.listed()] or ["none"])
-            done = self.act("uninstall", removed)
+            done = self.act("uninstall", "--force", removed)
         after = self.meanings()
         for spec, (path, had, build) in before.items():
             if removed == path.name or (removed and after.get(spec, [path])[0] != path):

@@ -120,6 +120,7 @@ static int describe(HANDLE handle, struct stat *info)
 	info->st_mode = 0755 | (is_link(handle, file.dwFileAttributes)             ? S_IFLNK
 				: file.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY ? S_IFDIR
 										   : S_IFREG);
+	info->st_nlink = file.nNumberOfLinks;
 	info->st_dev = file.dwVolumeSerialNumber;
 	info->st_ino = (uint64_t)file.nFileIndexHigh << 32 | file.nFileIndexLow;
 	info->st_size = (int64_t)file.nFileSizeHigh << 32 | file.nFileSizeLow;

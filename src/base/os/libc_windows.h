@@ -73,7 +73,7 @@
 
 struct stat {
 	uint64_t st_dev, st_ino;
-	unsigned st_mode, st_uid;
+	unsigned st_mode, st_uid, st_nlink;
 	int64_t st_size;
 	struct timespec st_mtim, st_ctim;
 };
