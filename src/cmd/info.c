@@ -85,7 +85,8 @@ static void print_json(const struct prefix *prefix, const struct facts *facts)
 				    json_of_texts(&receipt->fixups), "files", (json_int_t)receipt->files.len,
 				    "bytes", (json_int_t)listing_bytes(&receipt->files), "components",
 				    components, "checks", recorded));
-	json_extend(json, json_pack("{s:I, s:o}", "bytes_alone", (json_int_t)facts->alone, "request",
+	json_extend(json, json_pack("{s:o, s:I, s:o}", "environment", json_of_text(receipt->environment),
+				    "bytes_alone", (json_int_t)facts->alone, "request",
 				    json_of_texts(&facts->request)));
 	json_emit(json);
 }
@@ -138,6 +139,7 @@ static void print_text(const struct prefix *prefix, const struct facts *facts)
 	print_field("asked for", request);
 	print_field("prefix", prefix->path);
 	print_field("built on", receipt->plan.base);
+	print_field("belongs to", receipt->environment);
 	print_field("platform", receipt->plan.platform);
 	print_field("source", receipt->plan.source);
 	print_field("installed", time_of(receipt).text);

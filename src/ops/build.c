@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "host/compiler.h"
 #include "model/contents.h"
+#include "ops/environment_links.h"
 #include "store/assemble.h"
 #include "store/audit.h"
 #include "store/fixups.h"
@@ -79,8 +80,12 @@ static int discard_damaged_entries(const struct build *build, const struct plan 
 static int lay_out(const struct build *build, struct receipt *receipt, struct layout *layout,
 		   struct error *err)
 {
-	if (fetch_plan(build->workspace, build->sources, &receipt->plan, err) < 0)
+	scoped(plan) stored = {0};
+
+	environment_links_stored_plan(receipt, &stored);
+	if (fetch_plan(build->workspace, build->sources, &stored, err) < 0)
 		return -1;
+	drop_empty_parts(build->workspace->store, &stored);
 	drop_empty_parts(build->workspace->store, &receipt->plan);
 
 	auto_free char *unmet =
@@ -89,7 +94,8 @@ static int lay_out(const struct build *build, struct receipt *receipt, struct la
 	if (unmet)
 		return error_set(err, "as unpacked, CUDA %s %s", version_text(receipt->plan.cuda).text,
 				 unmet);
-	if (layout_init(layout, build->workspace->store, &receipt->plan, err) < 0 ||
+	if (layout_init(layout, build->workspace->store, &stored, err) < 0 ||
+	    environment_links_add(layout, receipt, err) < 0 ||
 	    choose_compiler(build, layout, receipt, err) < 0)
 		return -1;
 	post_install_prefix(layout, &receipt->plan, build->stands_alone ? NULL : build->folder);
@@ -179,7 +185,8 @@ static int rewrite(struct build *build, const struct receipt *old, const struct 
 	scoped(layout) layout = {0};
 	scoped(strv) damaged = {0};
 
-	if (*summary)
+	/* The links of an environment's toolkit dangle whenever its packages are upgraded. */
+	if (*summary && !receipt->environment)
 		report(build->workspace->reporter, "restoring files of %s (%s)", path_name(build->folder),
 		       summary);
 	vec_each (path, &audit->changed)

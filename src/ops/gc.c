@@ -6,6 +6,8 @@
 #include "ops/failures.h"
 #include "ops/host_compiler.h"
 #include "select/prefix.h"
+#include "select/python_state.h"
+#include "store/assemble.h"
 #include "store/lost_found.h"
 #include "store/store.h"
 #include "store/usage.h"
@@ -31,16 +33,23 @@ static bool is_ours(const char *relative)
 			    "downloads/manifests downloads/clients downloads/conda compilers/gxx-*");
 }
 
+/* The toolkits of deleted Python environments do not stay either, and are added to `orphans`. */
 static int list_staying(const char *root, const struct strv *leaving, struct prefixes *prefixes,
-			struct error *err)
+			struct strv *orphans, struct error *err)
 {
 	if (prefixes_list(root, prefixes, NULL, err) < 0)
 		return -1;
-	for (size_t i = prefixes->len; leaving && i--;)
-		if (strv_has(leaving, prefixes->items[i].name)) {
-			prefix_clear(&prefixes->items[i]);
-			prefixes->items[i] = prefixes->items[--prefixes->len];
-		}
+	for (size_t i = prefixes->len; i--;) {
+		struct prefix *prefix = &prefixes->items[i];
+		bool leaves = leaving && strv_has(leaving, prefix->name);
+
+		if (!leaves && !prefix_is_orphaned(prefix))
+			continue;
+		if (!leaves)
+			strv_add(orphans, prefix->folder);
+		prefix_clear(prefix);
+		*prefix = prefixes->items[--prefixes->len];
+	}
 	return 0;
 }
 
@@ -51,8 +60,9 @@ int gc_find(const char *root, const struct strv *leaving, struct garbage *garbag
 	scoped(usage) usage = {0};
 	scoped(strv) paths = {0};
 
-	if (list_staying(root, leaving, &prefixes, err) < 0)
+	if (list_staying(root, leaving, &prefixes, &garbage->paths, err) < 0)
 		return -1;
+	python_state_list_orphans(root, &garbage->paths);
 	usage_init(&usage, &prefixes);
 	path_glob(&paths, root, "{store,compilers,downloads}/*");
 	vec_each (path, &paths) {
@@ -67,9 +77,16 @@ int gc_find(const char *root, const struct strv *leaving, struct garbage *garbag
 	return 0;
 }
 
+static bool is_in(const char *root, const char *folder, const char *path)
+{
+	return path_below(path_below(path, root), folder);
+}
+
 static int save_changes(const struct lost_found *lost_found, const char *path, struct error *err)
 {
-	if (path_below(path_below(path, lost_found->root), "store"))
+	if (is_in(lost_found->root, "versions", path))
+		return lost_found_save_prefix(lost_found, path, err);
+	if (is_in(lost_found->root, "store", path))
 		return lost_found_save_entry(lost_found, path_name(path), err);
 	return lost_found_save_newer(lost_found, path, COMPILER_WHOLE_MARK, err);
 }
@@ -90,7 +107,9 @@ static int remove_one(const struct workspace *workspace, const char *path, struc
 
 	if (save_changes(&(struct lost_found){workspace->root, workspace->reporter}, path, err) < 0)
 		return -1;
-	if (path_below(path, workspace->store))
+	if (is_in(workspace->root, "versions", path))
+		return assemble_withdraw(path, err) < 0 ? -1 : assemble_finish_removal(path, &(bool){0}, err);
+	if (is_in(workspace->root, "store", path))
 		return store_discard(workspace->store, path_name(path), err);
 	folder_unlock(path);
 	return file_remove(mark, err) < 0 ? folder_abandon(path, err) : folder_discard(path, err);

@@ -1,4 +1,6 @@
-/* Freeing what no prefix uses: store entries, unfinished downloads, cached manifests and fetched compilers.
+/*
+ * Freeing what no prefix uses: store entries, unfinished downloads, cached manifests, downloaded compilers,
+ * and the toolkits of Python environments that have been deleted.
  */
 #pragma once
 

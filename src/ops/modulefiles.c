@@ -10,7 +10,9 @@
 
 static void add_command(struct strbuf *out, const char *command, const char *name, const char *value)
 {
-	strbuf_printf(out, "%s %s \"", command, name);
+	bool has_spaces = text_is(command, "prepend-path") && text_is(name, "NVCC_APPEND_FLAGS");
+
+	strbuf_printf(out, "%s %s%s \"", command, has_spaces ? "-d \" \" " : "", name);
 	for (const char *c = value; *c; c++)
 		strbuf_printf(out, strchr("\\\"$[]{}", *c) ? "\\%c" : "%c", *c);
 	strbuf_puts(out, "\"\n");
@@ -126,7 +128,7 @@ int modulefiles_write(const char *folder, const struct roots *roots, struct repo
 	vec_each (prefix, &prefixes) {
 		auto_free char *path = path_join(family, prefix->name);
 
-		if (strv_has(written, path) || !path_is_folder(prefix->path))
+		if (strv_has(written, path) || !path_is_folder(prefix->path) || prefix->receipt.environment)
 			continue;
 		if (write_module(path, prefix, err) < 0)
 			return -1;

@@ -38,7 +38,7 @@ static int repair_one(struct repair *repair, const char *name, struct error *err
 
 	if (open_whole(workspace->root, name, &prefix, err) < 0)
 		return -1;
-	if (prefix.receipt.adopted) {
+	if (prefix.receipt.adopted || prefix_is_orphaned(&prefix)) {
 		access_repair_prefix(prefix.folder);
 		return 0;
 	}

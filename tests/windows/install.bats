@@ -1,14 +1,14 @@
 #!/usr/bin/env bats
 load windows
 
-@test "an install over HTTP gives NVIDIA's layout in hard links, under LOCALAPPDATA, and survives a stall" {
+@test "an install over HTTP gives NVIDIA's layout with no symbolic links, under LOCALAPPDATA, and survives a stall" {
 	unset CUDAENV_ROOT
 	serve "$STAND_INS/mirror"
 	CUDAENV_TIMEOUT=1 expect 0 'cudnn    skipped  this prefix'"'"'s 9.1.0 loads' install 12.4 --cudnn 9 --source "$URL/stalls"
 	assert_output --partial 'compile  skipped  there is no MSVC here'
 	cd "$C"/users/*/AppData/Local/cudaenv/versions/12.4.1-cudnn9.1.0
 	has bin/nvcc.exe bin/cudnn64_9.dll lib/x64/cudnn.lib include/ünï.h
-	assert_equal "$(stat -c %h bin/nvcc.exe) $(find ../.. -type l | wc -l)" '2 0'
+	assert_equal "$(stat -c %h include/ünï.h) $(find ../.. -type l | wc -l)" '1 0'
 	expect_json info 12.4 '.platform, .checks[0].status' 'windows-x86_64 passed'
 	cd "$T"
 	cudaenv uninstall 12.4
