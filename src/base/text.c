@@ -28,12 +28,16 @@ bool text_ends(const char *text, const char *suffix)
 
 bool text_matches(const char *text, const char *patterns)
 {
-	scoped(strv) list = {0};
+	for (size_t len; (len = strcspn(patterns += strspn(patterns, " "), " ")); patterns += len) {
+		/* Most patterns differ from the text in their first letter, which saves the copy. */
+		if (*patterns != *text && !strchr("*?[\\", *patterns))
+			continue;
 
-	strv_split(&list, patterns, " ");
-	vec_each (pattern, &list)
-		if (fnmatch(*pattern, text, 0) == 0)
+		auto_free char *pattern = xstrndup(patterns, len);
+
+		if (fnmatch(pattern, text, 0) == 0)
 			return true;
+	}
 	return false;
 }
 
@@ -138,6 +142,37 @@ char *text_escape(const char *data, size_t len)
 			strbuf_printf(&out, "\\x%02x", byte);
 	}
 	strbuf_puts(&out, len > 80 ? "..." : "");
+	return strbuf_detach(&out);
+}
+
+static bool is_printable(uint32_t code)
+{
+	bool reorders = (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+
+	return code >= ' ' && (code < 0x7f || code > 0x9f) && code != 0xfffd && !reorders;
+}
+
+char *text_printable(const char *text)
+{
+	struct strbuf out = {0};
+
+	while (*text) {
+		const char *start = text, *host = text_after(text, "://");
+		const char *at_sign = host ? memrchr(host, '@', strcspn(host, "/ \t\r\n")) : NULL;
+		uint32_t code = text_next_character(&text);
+
+		if (at_sign) {
+			strbuf_puts(&out, "://***");
+			text = at_sign;
+		} else if (is_printable(code)) {
+			strbuf_add(&out, start, (size_t)(text - start));
+		} else if (strchr("\t\r\n", *start)) {
+			strbuf_puts(&out, " ");
+		} else {
+			for (; start < text; start++)
+				strbuf_printf(&out, "\\x%02x", (unsigned char)*start);
+		}
+	}
 	return strbuf_detach(&out);
 }
 

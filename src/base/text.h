@@ -30,6 +30,11 @@ void text_narrow(struct strbuf *file);
 void text_lines(struct strv *lines, const char *text);
 /* For messages: at most 80 bytes, with anything but printable ASCII as \xNN. */
 char *text_escape(const char *data, size_t len);
+/*
+ * A copy that is safe to print. Tabs and line ends become spaces. Other control characters, those that
+ * reorder text, and bytes that are not UTF-8 become \xNN. The user and password of a URL become ***.
+ */
+char *text_printable(const char *text);
 /* The number that a C header defines `macro` as, or -1. */
 long text_macro(const char *header, const char *macro);
 /* The candidate that `word` is a likely typing error for, or NULL. */

@@ -62,9 +62,10 @@ static void add_line(struct strbuf *out, const struct progress *row, const struc
 		     int width)
 {
 	int64_t size = row->size < 0 ? row->received : row->size;
+	auto_free char *name = text_printable(row->name);
 	scoped(strbuf) line = {0};
 
-	strbuf_printf(&line, "  %-18s ", row->name);
+	strbuf_printf(&line, "  %-18s ", name);
 	if (row->stage == STAGE_DOWNLOADING)
 		describe_download(&line, row, seen, width);
 	else if (row->stage != STAGE_DONE)

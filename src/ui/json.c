@@ -42,7 +42,8 @@ void json_extend(json_t *object, json_t *more)
 
 void json_emit(json_t *value)
 {
-	json_dumpf(value, stdout, JSON_INDENT(2));
+	/* Without ENSURE_ASCII, jansson prints the control characters U+0080 to U+009F as they are. */
+	json_dumpf(value, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII);
 	putchar('\n');
 	json_decref(value);
 }

@@ -12,11 +12,13 @@ int print_width(FILE *out)
 
 void print_wrapped(FILE *out, const char *label, int indent, const char *text)
 {
-	size_t width = (size_t)print_width(out), column = strlen(label);
+	auto_free char *safe_label = text_printable(label);
+	auto_free char *safe_text = text_printable(text);
+	size_t width = (size_t)print_width(out), column = strlen(safe_label);
 	scoped(strbuf) lines = {0};
 
-	strbuf_puts(&lines, label);
-	for (const char *word = text; *word;) {
+	strbuf_puts(&lines, safe_label);
+	for (const char *word = safe_text; *word;) {
 		size_t len = 1 + strcspn(word + 1, " ");
 
 		if (width && *word == ' ' && column + len >= width) {
@@ -25,13 +27,27 @@ void print_wrapped(FILE *out, const char *label, int indent, const char *text)
 			word++;
 			len--;
 		}
-		/* Messages quote archives, logs and servers, none of which may steer the terminal. */
-		for (size_t i = 0; i < len; i++)
-			strbuf_add(&lines, (unsigned char)word[i] < ' ' ? " " : word + i, 1);
+		strbuf_add(&lines, word, len);
 		column += len;
 		word += len;
 	}
 	fprintf(out, "%s\n", lines.data);
+}
+
+void print_line(FILE *out, const char *format, ...)
+{
+	auto_free char *text = NULL;
+	va_list args;
+
+	va_start(args, format);
+	int len = vasprintf(&text, format, args);
+	va_end(args);
+	if (len < 0)
+		abort();
+
+	auto_free char *safe = text_printable(text);
+
+	fprintf(out, "%s\n", safe);
 }
 
 void print_note(const char *format, ...)
@@ -58,6 +74,6 @@ void print_table(const struct strv *cells, size_t columns)
 		for (size_t i = 0; i < columns; i++)
 			strbuf_printf(&line, "%-*s  ", (int)widths[i], cells->items[row + i]);
 		text_trim(line.data);
-		puts(line.data);
+		print_line(stdout, "%s", line.data);
 	}
 }

@@ -65,7 +65,7 @@ void show_findings(const struct findings *findings)
 		print_wrapped(stdout, label, (int)strlen(label), finding->message);
 		/* Never wrapped, so that it can be pasted. */
 		if (remedy_text(&finding->remedy))
-			printf("  fix:   %s\n", remedy_text(&finding->remedy));
+			print_line(stdout, "  fix:   %s", remedy_text(&finding->remedy));
 	}
 }
 
