@@ -161,7 +161,8 @@ char *text_printable(const char *text)
 		const char *at_sign = host ? memrchr(host, '@', strcspn(host, "/ \t\r\n")) : NULL;
 		uint32_t code = text_next_character(&text);
 
-		if (at_sign) {
+		/* Hints use this placeholder to show where a password goes. */
+		if (at_sign && !text_after(host, "USER:PASSWORD@")) {
 			strbuf_puts(&out, "://***");
 			text = at_sign;
 		} else if (is_printable(code)) {
