@@ -77,6 +77,11 @@ void python_find(struct python *python)
 	}
 }
 
+void python_choose(const char *folder)
+{
+	setenv(PYTHON_CHOICE, folder, 1);
+}
+
 bool python_is_trusted(const struct python *python)
 {
 	return python->origin == PYTHON_ACTIVE || python->origin == PYTHON_ON_PATH;

@@ -37,6 +37,8 @@ struct python_packages {
 };
 
 void python_find(struct python *python);
+/* Makes python_find give this folder from now on, in this process. */
+void python_choose(const char *folder);
 /* Reads the environment or installation in that folder. */
 void python_open_folder(struct python *python, const char *folder);
 /* The nearest .venv, or what UV_PROJECT_ENVIRONMENT names in its place. NULL if there is none. */
@@ -57,6 +59,13 @@ void python_packages_list(const struct python *python, const char *patterns,
 const struct python_package *python_packages_find(const struct python_packages *packages,
 						  const char *pattern);
 void python_packages_clear(struct python_packages *packages);
+
+/* The lines of a small file, in three system calls. */
+bool python_read_lines(const char *folder, const char *name, struct strv *lines);
+/* The value of a "key = value" line, as in pyvenv.cfg; "" if there is none. */
+const char *python_config_value(const struct strv *config, const char *key);
+/* The nearest folder that holds `name`, from the working directory upwards, or NULL. */
+char *python_find_above(const char *name);
 
 /* A package's name as indexes compare it: in lower case, with '-' for each run of "-_.". */
 char *python_name(const char *text, size_t len);

@@ -51,10 +51,11 @@ char *python_state_read(const char *root, const char *environment, const char *n
 static int write_if_changed(const char *path, const char *text, struct error *err)
 {
 	auto_free char *old = file_text(NULL, path);
+	mode_t mode = text_after(text, "#!") ? 0777 : 0666;
 
 	if (text_is(old, text))
 		return 0;
-	return folder_make_parent(path, err) < 0 ? -1 : file_replace(path, text, strlen(text), 0666, err);
+	return folder_make_parent(path, err) < 0 ? -1 : file_replace(path, text, strlen(text), mode, err);
 }
 
 int python_state_write(const char *root, const char *environment, const char *name, const char *text,

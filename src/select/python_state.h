@@ -17,7 +17,7 @@ char *python_state_id(const char *environment);
 char *python_state_path(const char *root, const char *environment, const char *name);
 /* The text of that file, or NULL. */
 char *python_state_read(const char *root, const char *environment, const char *name);
-/* Replaces that file, unless it already has this text. */
+/* Replaces that file, unless it already has this text. Text that starts with "#!" is made executable. */
 must_check int python_state_write(const char *root, const char *environment, const char *name,
 				  const char *text, struct error *err);
 
