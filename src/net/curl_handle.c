@@ -2,8 +2,8 @@
 #include "base/interrupt.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "net/url.h"
 
+#include <pthread.h>
 #include <sys/param.h>
 
 /* Where distributions keep their certificates, for a libcurl that was built on another. */
@@ -31,15 +31,18 @@ static long patience(void)
 		       : 20;
 }
 
-int curl_handle_check_address(const char *url, struct error *err)
+static void init_library(void)
 {
-	auto_free char *shown = url_redact(url);
+	curl_global_init(CURL_GLOBAL_DEFAULT);
+}
 
-	if (!strstr(url, "/" URL_HIDDEN "/"))
-		return 0;
-	error_of(err, ERROR_REFUSED, "cannot get %s: what looked like a token in its address was not stored",
-		 shown);
-	return error_hint(err, "name the source in full, with --source or CUDAENV_SOURCE");
+/* Before libcurl 7.84 its set-up is not thread-safe, and curl_multi_init never performs it. */
+CURLM *curl_handle_new_multi(void)
+{
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+	pthread_once(&once, init_library);
+	return curl_multi_init();
 }
 
 void curl_handle_prepare(CURL *easy, const char *url)
@@ -106,9 +109,8 @@ static enum fault bad_status(long status, bool of_proxy, const char *shown, stru
 	return !busy ? FAULT_LASTING : of_proxy ? FAULT_NOBODY : FAULT_PASSING;
 }
 
-enum fault curl_handle_failure(CURL *easy, CURLcode code, const char *url, struct error *err)
+enum fault curl_handle_failure(CURL *easy, CURLcode code, const char *shown, struct error *err)
 {
-	auto_free char *shown = url_redact(url);
 	long status = 0, tunnel = 0;
 
 	curl_easy_getinfo(easy, CURLINFO_RESPONSE_CODE, &status);

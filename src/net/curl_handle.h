@@ -1,12 +1,12 @@
-/* One libcurl transfer as cudaenv wants it. For src/net alone. */
+/* One libcurl transfer with the options that cudaenv uses. Internal to src/net. */
 #pragma once
 
 #include "base/error.h"
 
 #include <curl/curl.h>
 
-/* Refuses an address whose token was hidden when it was stored. */
-must_check int curl_handle_check_address(const char *url, struct error *err);
+/* Also initializes libcurl, so it comes before any other call to it. */
+CURLM *curl_handle_new_multi(void);
 /* Sets the address, the allowed protocols, time-outs and certificate authorities. */
 void curl_handle_prepare(CURL *easy, const char *url);
 
@@ -17,7 +17,7 @@ enum fault {
 };
 
 /* Fills `err` from a failed transfer. */
-enum fault curl_handle_failure(CURL *easy, CURLcode code, const char *url, struct error *err);
+enum fault curl_handle_failure(CURL *easy, CURLcode code, const char *shown, struct error *err);
 
 /* Failures in a row. All zero is none. */
 struct retry {

@@ -29,7 +29,7 @@ void downloader_add(struct downloader *downloader, struct download *download)
 	download->announced = download->size;
 	*vec_push(downloader) = transfer;
 	if (!downloader->link.multi)
-		downloader->link.multi = curl_multi_init();
+		downloader->link.multi = curl_handle_new_multi();
 }
 
 static int start_due(struct downloader *downloader, int *active, struct error *err)

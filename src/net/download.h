@@ -22,6 +22,7 @@ struct download {
 	struct growing_file *growing_file; /* borrowed; told of every change to the file */
 	enum download_state state;
 	int64_t received;
+	const char *shown; /* borrowed; `url` without secrets, for messages */
 	int64_t announced; /* the size, or else what the server says; -1 until then */
 };
 

@@ -45,9 +45,13 @@ static int64_t after_failure(const struct http *http, CURL *easy, enum fault fau
 				 false, retry);
 }
 
-int http_get(struct http *http, const char *url, int64_t limit, struct strbuf *body, struct error *err)
+/* Stops as soon as the body is longer than the limit, and then returns 1. */
+static int request(struct http *http, const char *base, const char *path, int64_t limit, struct strbuf *body,
+		   struct error *err)
 {
-	auto_free char *shown = url_redact(url);
+	auto_free char *url = url_join(base, path);
+	auto_free char *shown = url_shown(base, path);
+	CURLcode code;
 	struct retry retry = {0};
 	int64_t wait = 0;
 
@@ -55,13 +59,11 @@ int http_get(struct http *http, const char *url, int64_t limit, struct strbuf *b
 		*err = http->outage;
 		return -1;
 	}
-	if (curl_handle_check_address(url, err) < 0)
-		return -1;
+	if (!http->handle)
+		http->handle = curl_handle_new_multi();
 
 	CURL *easy = curl_easy_init();
 
-	if (!http->handle)
-		http->handle = curl_multi_init();
 	curl_handle_prepare(easy, url);
 	curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, receive);
 
@@ -71,17 +73,14 @@ int http_get(struct http *http, const char *url, int64_t limit, struct strbuf *b
 	for (;;) {
 		strbuf_clear(body);
 		strbuf_puts(body, "");
+		code = perform(http->handle, easy);
 
-		CURLcode code = perform(http->handle, easy);
+		bool answered = code == CURLE_OK || code == CURLE_WRITE_ERROR;
 
-		http->has_answered |= code == CURLE_OK;
-		if (code == CURLE_OK)
-			wait = 0;
-		else if (code == CURLE_WRITE_ERROR)
-			wait = error_set(err, "%s is larger than the limit of %s", shown,
-					 text_size(limit).text);
-		else
-			wait = after_failure(http, easy, curl_handle_failure(easy, code, url, err), &retry);
+		http->has_answered |= answered;
+		wait = answered ? 0
+				: after_failure(http, easy, curl_handle_failure(easy, code, shown, err),
+						&retry);
 		if (wait <= 0)
 			break;
 		for (int64_t until = clock_ms() + wait; clock_ms() < until && !interrupt_signal();)
@@ -90,7 +89,25 @@ int http_get(struct http *http, const char *url, int64_t limit, struct strbuf *b
 	curl_easy_cleanup(easy);
 	if (wait < 0 && err->kind == ERROR_UNREACHABLE)
 		http->outage = *err;
-	return interrupt_check(err) < 0 ? -1 : (int)wait;
+	return interrupt_check(err) < 0 || wait < 0 ? -1 : code == CURLE_WRITE_ERROR;
+}
+
+int http_get(struct http *http, const char *base, const char *path, int64_t limit, struct strbuf *body,
+	     struct error *err)
+{
+	auto_free char *shown = url_shown(base, path);
+	int result = request(http, base, path, limit, body, err);
+
+	return result > 0 ? error_set(err, "%s is larger than the limit of %s", shown, text_size(limit).text)
+			  : result;
+}
+
+/* With GET, since addresses that are signed for it refuse HEAD. */
+int http_probe(struct http *http, const char *base, const char *path, struct error *err)
+{
+	scoped(strbuf) body = {0};
+
+	return request(http, base, path, 0, &body, err) < 0 ? -1 : 0;
 }
 
 void http_clear(struct http *http)

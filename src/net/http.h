@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "base/strbuf.h"
-#include "net/url.h"
+#include "base/url.h"
 
 /* Keeps connections open between requests. All zero is ready for use. */
 struct http {
@@ -16,6 +16,8 @@ struct http {
  * ERROR_MISSING for 404 and 410; ERROR_REFUSED for 401, 403, 407 and 451; ERROR_UNREACHABLE if no server
  * answered, or it stayed busy or broken through a few seconds of retries.
  */
-must_check int http_get(struct http *http, const char *url, int64_t limit, struct strbuf *body,
-			struct error *err);
+must_check int http_get(struct http *http, const char *base, const char *path, int64_t limit,
+			struct strbuf *body, struct error *err);
+/* Succeeds if the server has the file, without downloading it. The errors are those of http_get. */
+must_check int http_probe(struct http *http, const char *base, const char *path, struct error *err);
 void http_clear(struct http *http);

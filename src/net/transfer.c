@@ -1,7 +1,7 @@
 #include "net/transfer.h"
 #include "base/file.h"
 #include "base/interrupt.h"
-#include "net/url.h"
+#include "base/text.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -107,7 +107,6 @@ static size_t receive(char *data, size_t size, size_t count, void *context)
 static int conclude(struct transfer *transfer, struct error *err)
 {
 	struct download *download = transfer->download;
-	auto_free char *shown = url_redact(download->url);
 	char found[SHA256_TEXT];
 
 	digest_finish(&transfer->digest, found);
@@ -123,7 +122,7 @@ static int conclude(struct transfer *transfer, struct error *err)
 		transfer->furthest = 0;
 		return rewind_file(transfer, err);
 	}
-	download_mismatch(transfer->fd, shown, download->size, download->sha256, found, err);
+	download_mismatch(transfer->fd, download->shown, download->size, download->sha256, found, err);
 	unlink(download->path);
 	return -1;
 }
@@ -132,8 +131,6 @@ int transfer_open(struct transfer *transfer, struct error *err)
 {
 	struct download *download = transfer->download;
 
-	if (curl_handle_check_address(download->url, err) < 0)
-		return -1;
 	transfer->fd = open(download->path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
 	if (transfer->fd < 0)
 		return error_from_errno(err, "cannot create '%s'", download->path);
@@ -165,12 +162,12 @@ void transfer_request(struct transfer *transfer)
 static int retry_later(struct transfer *transfer, CURLcode code, struct error *err)
 {
 	struct link *link = transfer->link;
-	enum fault fault = curl_handle_failure(transfer->easy, code, transfer->download->url, err);
+	enum fault fault = curl_handle_failure(transfer->easy, code, transfer->download->shown, err);
 	int64_t wait = curl_handle_retry(transfer->easy, fault, link->has_received, &transfer->retry);
 
 	if (wait < 0)
 		return -1;
-	/* One broken connection is mended before anyone would notice. */
+	/* A single broken connection is retried silently. */
 	if (link->has_received && transfer->retry.failures == 2 && !link->in_outage) {
 		report(link->reporter, "%s; trying again for up to %d seconds", err->message,
 		       curl_handle_outage_seconds());

@@ -79,7 +79,7 @@ int fetch_locate(struct job *job, const struct routes *routes, const char *downl
 	const struct sources *sources = routes->sources;
 	auto_free char *address = NULL;
 
-	if (routes_address(routes, job->archive, &address, err) < 0)
+	if (routes_address(routes, job->archive, &address, &job->shown, err) < 0)
 		return -1;
 	if (!address)
 		return 0;
@@ -130,6 +130,16 @@ static int unpack_job(const struct job *job, void *context, struct error *err)
 	return job_run(job, unpacking->store, unpacking->pool, err);
 }
 
+static void recall_origins(struct sources *sources, const struct plan *plan, const struct jobs *jobs)
+{
+	vec_each (job, jobs) {
+		auto_free char *origin = url_base(job->archive->url ?: "", job->archive->location);
+
+		/* Only the plan names the channel that a conda package came from. */
+		sources_recall(sources, origin ?: plan->source);
+	}
+}
+
 /* Returns 1 if it is to be tried again, with another source. */
 static int fetch_once(const struct workspace *workspace, struct routes *routes, const struct plan *plan,
 		      const char *client_folder, struct error *err)
@@ -142,6 +152,7 @@ static int fetch_once(const struct workspace *workspace, struct routes *routes, 
 		return -1;
 	if (!jobs.len)
 		return 0;
+	recall_origins(sources, plan, &jobs);
 	vec_each (job, &jobs) {
 		auto_free char *path = path_join(workspace->downloads, job->archive->sha256);
 
@@ -172,6 +183,7 @@ int fetch_plan(const struct workspace *workspace, struct sources *sources, const
 	for (int again = 1; again;)
 		if ((again = fetch_once(workspace, &routes, plan, client_folder, err)) < 0)
 			return -1;
+	sources_remember(sources, plan);
 	/* An interrupted run may have left archives that are unpacked already. */
 	vec_each (component, &plan->components) {
 		auto_free char *path = path_join(workspace->downloads, component->sha256);

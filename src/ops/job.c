@@ -169,6 +169,7 @@ void job_clear(struct job *job)
 		free(wanted->entry);
 	free(job->title);
 	free(job->url);
+	free(job->shown);
 	free(job->path);
 	free(take(*job).items);
 }

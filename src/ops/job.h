@@ -15,8 +15,9 @@ struct job {
 	VEC(struct wanted_part);
 	char *title;  /* for progress, where the component's name would mislead; may be NULL */
 	char *url;    /* NULL if the file is on this machine already */
+	char *shown;  /* `url` without secrets */
 	char *path;   /* of the file */
-	bool awaited; /* a courier has yet to bring the file, and set `path` */
+	bool awaited; /* a client has yet to download the file, which sets `path` */
 	struct download download;
 	bool dense;
 	int cuda_major;

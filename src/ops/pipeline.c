@@ -183,7 +183,7 @@ int pipeline_run(struct jobs *jobs, int threads,
 
 	vec_each (job, jobs) {
 		job->download = (struct download){job->url, job->path, job->archive->sha256,
-						  .size = job->archive->size};
+						  .size = job->archive->size, .shown = job->shown};
 		if (!job->url)
 			continue;
 		job->download.growing_file = &growing_files[job - jobs->items];

@@ -2,32 +2,52 @@
 #include "base/path.h"
 #include "base/strbuf.h"
 #include "base/text.h"
-#include "net/url.h"
+#include "base/url.h"
 
 #include <ctype.h>
 
 enum {
-	HEAD = 500, /* of a long message; an explanation starts with the cause, and a traceback ends with it
-		     */
+	/* How much of a long message is kept. An explanation starts with the cause, and a traceback ends with
+	 * it. */
+	HEAD = 500,
 	TAIL = 300
 };
 
-/* `address` may lack its scheme and host, as in Python's "Max retries exceeded with url: /t/TOKEN/...". */
-static void add_address(struct strbuf *out, const char *address)
-{
-	const char *stand_in = strstr(address, "://") ? "" : "x://";
-	auto_free char *whole = xasprintf("%s%s", stand_in, address);
-	auto_free char *bare = xstrndup(whole, strcspn(whole, "?#"));
-	auto_free char *shown = url_redact(whole);
-	bool names_package =
-		text_matches(bare, "*.conda *.tar.bz2 *.whl") && text_ends(shown, "/" URL_HIDDEN);
+#define MASK "***"
 
-	strbuf_add(out, shown + strlen(stand_in),
-		   strlen(shown) - strlen(stand_in) - (names_package ? strlen(URL_HIDDEN) : 0));
-	if (names_package)
-		strbuf_puts(out, path_name(bare));
+/* The part of a path that exists on this machine cannot be a URL's. */
+static char *shown_path(const char *path)
+{
+	auto_free char *existing = path_is_absolute(path) ? path_existing_ancestor(path) : NULL;
+
+	if (existing && path_exists(path))
+		return xstrdup(path);
+	return existing ? path_join(existing, URL_HIDDEN) : xstrdup(URL_HIDDEN);
 }
 
+/*
+ * A client quotes addresses in any form: whole, or without the scheme or the host, as in Python's "Max
+ * retries exceeded with url: /t/TOKEN/main". We cannot tell where the user's base ends, so all of a path is
+ * hidden but the name of a package's file.
+ */
+static char *shown_address(const char *word)
+{
+	auto_free char *bare = xstrndup(word, strcspn(word, "?#"));
+	bool is_url = text_after(word + strcspn(word, "/@?"), "//") && strstr(word, "://");
+	auto_free char *shown = NULL;
+
+	if (is_url)
+		shown = url_redact(word);
+	else if (strchr(bare, '/'))
+		shown = shown_path(bare);
+	else
+		shown = xstrdup(text_after(strrchr(bare, '@') ?: "", "@") ?: bare);
+	if (text_ends(shown, URL_HIDDEN) && text_matches(bare, "*.conda *.tar.bz2 *.whl */repodata.json*"))
+		return path_join(shown, path_name(bare));
+	return take(shown);
+}
+
+/* Whether the client labels the next word, or the rest of this one, as a credential. */
 static bool announces_secret(const char *word)
 {
 	auto_free char *small = xstrdup(word);
@@ -39,7 +59,7 @@ static bool announces_secret(const char *word)
 			    "*bearer *basic *authorization:");
 }
 
-static void add_word(struct strbuf *out, const char *word, const char *before)
+static void add_word(struct strbuf *out, const char *word, const char *before, const struct strv *secrets)
 {
 	size_t opening = strspn(word, "<([\"'"), len = strlen(word);
 
@@ -48,16 +68,17 @@ static void add_word(struct strbuf *out, const char *word, const char *before)
 
 	auto_free char *core = xstrndup(word + opening, len - opening);
 	auto_free char *key = xstrndup(core, strcspn(core, "=") + !!strchr(core, '='));
+	bool may_be_address =
+		text_matches(core, "*?/* /?* *?@* *[?]?*") && !text_matches(core, "I/O Input/output and/or");
+	auto_free char *address = may_be_address ? shown_address(core) : NULL;
 
 	strbuf_add(out, word, opening);
-	if (announces_secret(before))
-		strbuf_puts(out, URL_HIDDEN);
+	if (announces_secret(before) || strv_has(secrets, core))
+		strbuf_puts(out, MASK);
 	else if (announces_secret(key) && text_ends(key, "=") && !strchr(key, '/'))
-		strbuf_printf(out, "%s" URL_HIDDEN, key);
-	else if (text_matches(core, "*://* *:*@* */t/* */*[?]*=*") || text_is(before, "url:"))
-		add_address(out, core);
+		strbuf_printf(out, "%s" MASK, key);
 	else
-		strbuf_puts(out, core);
+		strbuf_puts(out, address ?: core);
 	strbuf_puts(out, word + len);
 }
 
@@ -73,17 +94,33 @@ static char *without_colours(const char *text)
 	return plain;
 }
 
-char *client_words(const char *text)
+/* Clients also call a channel by one part of its path. */
+static void list_secrets(const char *base, struct strv *secrets)
+{
+	auto_free char *shown = url_redact(base);
+	scoped(strv) public = {0};
+
+	strv_split(secrets, base, "/?#&=:@");
+	strv_split(&public, shown, "/:");
+	strv_add(&public, "conda-forge");
+	vec_each (part, &public)
+		while (strv_remove(secrets, *part))
+			;
+}
+
+char *client_words(const char *text, const char *base)
 {
 	auto_free char *plain = without_colours(text);
 	scoped(strbuf) line = {0};
 	scoped(strv) words = {0};
+	scoped(strv) secrets = {0};
 	const char *before = "";
 
+	list_secrets(base ?: "", &secrets);
 	strv_split(&words, plain, " ");
 	vec_each (word, &words) {
 		strbuf_separate(&line, " ");
-		add_word(&line, *word, before);
+		add_word(&line, *word, before, &secrets);
 		before = *word;
 	}
 	if (line.len <= HEAD + TAIL)

@@ -1,5 +1,8 @@
 /* What the sources that work through another program share. */
 #pragma once
 
-/* A client's message as one short line that may be shown: with no password, token or colour. */
-char *client_words(const char *text);
+/*
+ * A client's message as one short line that is safe to show: without colours, and with every address cut down
+ * to its scheme and host. `base` is the address that the client was given, or NULL.
+ */
+char *client_words(const char *text, const char *base);

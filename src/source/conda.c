@@ -31,7 +31,7 @@ static int open_conda(struct source *source, const char *word, struct error *err
 	auto_free char *shown = url_redact(channel->client.channel);
 
 	source->shown = xasprintf(CONDA_SCHEME "%s", shown);
-	if (!is_folder && (!isalnum((unsigned char)*named) || strstr(named, URL_HIDDEN)))
+	if (!is_folder && (!isalnum((unsigned char)*named)))
 		return error_of(err, ERROR_USAGE, "'conda:' is followed by a channel's URL, folder or name");
 	return 1;
 }

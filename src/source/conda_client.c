@@ -2,7 +2,7 @@
 #include "base/environ.h"
 #include "base/interrupt.h"
 #include "base/path.h"
-#include "net/url.h"
+#include "base/url.h"
 #include "source/client.h"
 
 #include <jansson.h>
@@ -141,7 +141,7 @@ int conda_client_failure(const struct conda_client *client, const struct process
 			 const char *task, struct error *err)
 {
 	auto_free char *complaint = conda_client_complaint(run);
-	auto_free char *words = client_words(complaint);
+	auto_free char *words = client_words(complaint, client->channel);
 
 	return error_of(err, kind, "%s could not %s (status %d)%s%s", path_name(client->program), task,
 			run->status, *words ? ": " : "", words);

@@ -1,8 +1,8 @@
 /* Getting packages: from the user's caches where they lie there, and otherwise through the client. */
 #include "base/file.h"
 #include "base/path.h"
+#include "base/url.h"
 #include "net/digest.h"
-#include "net/url.h"
 #include "source/conda_channel.h"
 
 #include <ctype.h>

@@ -1,5 +1,4 @@
-/* Which source's turn it is for a question. */
-#include "base/path.h"
+/* Asking the sources in order, and falling back to the next when one cannot answer. */
 #include "source/source.h"
 
 struct round {
@@ -15,7 +14,7 @@ static void note_failure(struct round *round, struct source *source, const struc
 		return;
 	round->last = *err;
 	round->asked = true;
-	/* That a source lacks it says more than that another is out of reach. */
+	/* "Not found" is more useful to report than "unreachable". */
 	if (!*round->failure.message || (round->failure.kind != ERROR_MISSING && err->kind == ERROR_MISSING))
 		round->failure = *err;
 }
@@ -37,6 +36,9 @@ static int take_turn(struct round *round, struct source *source, const struct qu
 			       source->shown);
 		return settled;
 	}
+	/* Its token may have expired, and it may not be the address that the receipt means. */
+	if (err->kind == ERROR_REFUSED && source->is_candidate)
+		err->kind = ERROR_UNREACHABLE;
 	if (err->kind != ERROR_MISSING && err->kind != ERROR_UNREACHABLE)
 		return -1;
 	note_failure(round, source, err);
@@ -77,21 +79,4 @@ int sources_ask(struct sources *sources, struct question question, struct error 
 		error_hint(err,
 			   "check the network or https_proxy, or name a mirror or 'conda' with --source");
 	return round.answered ? 0 : -1;
-}
-
-char *source_name_of(const struct component *archive)
-{
-	const struct source_kind *kind = source_kind_of(archive);
-	const char *url = archive->url ?: "";
-
-	if (path_is_absolute(url) && text_ends(url, ".whl"))
-		return path_parent(url);
-	if (kind && kind->scheme)
-		return xstrndup(kind->scheme, strlen(kind->scheme) - 1);
-	if (text_matches(url, "https://developer.nvidia.com/* https://developer.download.nvidia.com/*"))
-		return xstrdup("nvidia");
-	return xstrndup(url,
-			strlen(url) - (text_ends(url, archive->location) && !text_is(url, archive->location)
-					       ? strlen(archive->location) + 1
-					       : 0));
 }

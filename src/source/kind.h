@@ -19,7 +19,7 @@ struct query {
 	const struct platform *platform;
 	const struct components *wanted; /* names and options */
 	const struct components *held;   /* what the offer must agree with; may be NULL */
-	bool names_only; /* only whether it has something counts, so an offer needs no more than its name */
+	bool names_only; /* the caller only asks what exists, so an offer needs only its name */
 };
 
 enum statics {
@@ -33,10 +33,10 @@ struct source_kind {
 	 * the one whose locations are relative paths. */
 	const char *scheme;
 	enum statics statics;
-	bool is_complete;     /* a component that it lacks of a release, that release does not have */
-	bool knows_minors;    /* and not releases: it cannot promise an X.Y.Z */
-	bool is_incidental;   /* that it lacks something is not worth a word */
-	bool hashes_contents; /* and not files: see unpack/installed.h */
+	bool is_complete;     /* authoritative: if it lacks a component of a release, don't ask the others */
+	bool knows_minors;    /* it has X.Y versions only, so it cannot promise an X.Y.Z */
+	bool is_incidental;   /* don't report that it lacks something */
+	bool hashes_contents; /* its hashes are of installed contents, not of files: see unpack/installed.h */
 	int client_room;      /* the disk that its client fills, in percent of the archives' size */
 
 	/* Returns 1 if a word of the list of sources is of this kind, and sets at least `source->shown`. */
@@ -48,9 +48,13 @@ struct source_kind {
 	 * be none. ERROR_MISSING may say why. */
 	int (*offer)(struct source *source, const struct query *query, struct components *offered,
 		     struct error *err);
-	/* It has one of these two. `address` gives a URL with any credentials, or a path. */
+	/* Optional, where `releases` may name more than the source has: returns 1 if it has this release for
+	 * the platform, and 0 if not. */
+	int (*has_release)(struct source *source, const char *product, const char *label,
+			   const struct platform *platform, struct error *err);
+	/* A kind has either `address` or `fetch`. `address` gives a URL with any credentials, or a path. */
 	char *(*address)(const struct source *source, const struct component *archive);
-	/* Called first, and whenever the client has ended with parcels missing: see delivery.h. */
+	/* Called first, and whenever the client has ended with files missing: see client_fetch.h. */
 	int (*fetch)(struct source *source, struct client_fetch *client_fetch, struct error *err);
 	void (*close)(struct source *source); /* may be NULL */
 };

@@ -38,6 +38,18 @@ void legacy_releases(const char *product, const struct platform *platform, struc
 			strv_add_unique(releases, version_text(release_of(row)).text);
 }
 
+void legacy_locations(const char *product, struct version release, const struct platform *platform,
+		      struct strv *locations)
+{
+	scoped(table) table = {0};
+
+	load(product, &table);
+	vec_each (row, &table)
+		if (version_compare(release_of(row), release) == 0 &&
+		    text_is(table_cell(&table, row, "platform"), platform->name))
+			strv_add(locations, location_of(table_cell(&table, row, "url")));
+}
+
 void legacy_offer(const struct source *source, const struct query *query, struct components *offered)
 {
 	scoped(table) table = {0};

@@ -71,8 +71,7 @@ static int add_artifact(const struct source *source, const struct query *query,
 	return 0;
 }
 
-int manifest_offer(const struct source *source, const struct strbuf *text, const struct query *query,
-		   struct components *offered, struct error *err)
+static int parse(const struct strbuf *text, json_t **parsed, struct error *err)
 {
 	const char *start = text_after(strbuf_text(text), "\xef\xbb\xbf") ?: strbuf_text(text);
 	struct bytes bytes = {start, text->len - (size_t)(start - strbuf_text(text))};
@@ -93,6 +92,27 @@ int manifest_offer(const struct source *source, const struct strbuf *text, const
 		return error_set(err, "it is not valid JSON (line %d: %s)", problem.line, problem.text);
 	if (!json_is_object(manifest))
 		return error_set(err, "it is a JSON array, not a manifest");
+	*parsed = take(manifest);
+	return 0;
+}
+
+int manifest_has_platform(const struct strbuf *text, const char *component, const struct platform *platform,
+			  struct error *err)
+{
+	json_auto_t *manifest = NULL;
+
+	if (parse(text, &manifest, err) < 0)
+		return -1;
+	return json_is_object(json_object_get(json_object_get(manifest, component), platform->name));
+}
+
+int manifest_offer(const struct source *source, const struct strbuf *text, const struct query *query,
+		   struct components *offered, struct error *err)
+{
+	json_auto_t *manifest = NULL;
+
+	if (parse(text, &manifest, err) < 0)
+		return -1;
 	vec_each (wanted, query->wanted) {
 		json_t *entry = json_object_get(manifest, wanted->name);
 		json_t *artifact = find_artifact(json_object_get(entry, query->platform->name), query);

@@ -14,8 +14,7 @@ enum {
 	REFUSED
 };
 
-/* An environment that uv has made has no pip. One that only lies in the project comes last: it is not known
- * to be the user's. */
+/* An environment that merely lies in the project is never run: it may have come with a clone. */
 static void list_pythons(struct strv *pythons)
 {
 	scoped(python) python = {0};
@@ -27,8 +26,6 @@ static void list_pythons(struct strv *pythons)
 	if (python.origin == PYTHON_ACTIVE && path_is_program(own))
 		strv_add(pythons, own);
 	path_find_all(pythons, OS_PYTHON, setting("PATH") ?: "");
-	if (python.origin == PYTHON_PROJECT && path_is_program(own))
-		strv_add(pythons, own);
 }
 
 int pip_command(const char *command, const struct platform *platform, size_t lacking, struct strv *argv,
@@ -58,7 +55,7 @@ bool pip_was_lacking(const struct process *run)
 
 int pip_failure(const struct process *run, const char *task, struct error *err)
 {
-	auto_free char *words = client_words(strbuf_text(&run->errors));
+	auto_free char *words = client_words(strbuf_text(&run->errors), NULL);
 
 	error_of(err,
 		 run->status == UNREACHABLE ? ERROR_UNREACHABLE

@@ -1,25 +1,44 @@
 #include "source/redist.h"
 #include "base/file.h"
 #include "base/folder.h"
+#include "base/interrupt.h"
 #include "base/path.h"
 #include "host/compat.h"
 #include "net/digest.h"
 #include "select/forward_compat.h"
+#include "source/addresses.h"
 #include "source/index.h"
 #include "source/legacy.h"
 #include "source/manifest.h"
 
-#define NVIDIA "https://developer.download.nvidia.com/compute"
 #define DOCUMENT_LIMIT (8 * MIB)
+
+static bool is_nvidia(const struct source *source)
+{
+	return text_is(source->shown, "nvidia");
+}
+
+/* A file's name is a hash of the base, against which a weak secret could be guessed. */
+static bool needs_private_cache(const struct source *source)
+{
+	auto_free char *shown = url_redact(source->base);
+
+	return !text_is(shown, source->base);
+}
 
 static char *cache_path(const struct source *source, const char *location)
 {
-	auto_free char *key = path_join(source->shown, location);
+	auto_free char *key = path_join(url_is_nvidias(source->base) ? "nvidia" : source->base, location);
 	char hash[SHA256_TEXT];
 
+	if (!source->owner->cache || !url_is_remote(source->base))
+		return NULL;
 	digest_text(key, strlen(key), hash);
-	return source->owner->cache && url_is_remote(source->base) ? path_join(source->owner->cache, hash)
-								   : NULL;
+
+	auto_free char *name = path_join("manifests", hash);
+
+	return needs_private_cache(source) ? addresses_private_path(name)
+					   : path_join(source->owner->cache, hash);
 }
 
 static int keep(const struct source *source, const char *location, const struct strbuf *text,
@@ -27,10 +46,16 @@ static int keep(const struct source *source, const char *location, const struct 
 {
 	auto_free char *path = cache_path(source, location);
 	auto_free char *old = path ? file_text(NULL, path) : NULL;
+	struct error ignored;
 
 	if (!path || !source->owner->writes_cache || text_is(old, text->data))
 		return 0;
-	return folder_make_parent(path, err) < 0 ? -1 : file_replace(path, text->data, text->len, 0666, err);
+	if (!needs_private_cache(source))
+		return folder_make_parent(path, err) < 0
+			       ? -1
+			       : file_replace(path, text->data, text->len, 0666, err);
+	/* The home folder may be read-only, and the install does not need the cache. */
+	return addresses_write_private(path, text->data, &ignored) < 0 ? interrupt_check(err) : 0;
 }
 
 static int check_folder(const struct source *source, struct error *err)
@@ -52,7 +77,7 @@ int redist_document(struct source *source, const char *location, struct strbuf *
 	if (cached && source->owner->offline && file_read(cached, DOCUMENT_LIMIT, text, err) == 0)
 		return 0;
 	if (!source->owner->offline)
-		return http_get(&source->http, address, DOCUMENT_LIMIT, text, err);
+		return http_get(&source->http, source->base, location, DOCUMENT_LIMIT, text, err);
 	error_of(err, ERROR_UNREACHABLE, "offline, and %s of %s is not cached", location, source->shown);
 	return error_hint(err, "name a folder with --source; 'cudaenv mirror' fills one");
 }
@@ -214,30 +239,83 @@ static int offer(struct source *source, const struct query *query, struct compon
 		       : offer_compat(source, query, offered, err);
 }
 
+/* Buckets answer 403 for what they lack. */
+static int has_file(struct source *source, const char *location, struct error *err)
+{
+	if (!url_is_remote(source->base))
+		return path_holds(source->base, location);
+	if (source->owner->offline)
+		return 0;
+	if (http_probe(&source->http, source->base, location, err) == 0)
+		return 1;
+	return err->kind == ERROR_MISSING || err->kind == ERROR_REFUSED ? 0 : -1;
+}
+
+/* No index names the old releases, so a mirror is asked for their files. */
+static int has_legacy_release(struct source *source, const char *product, struct version release,
+			      const struct platform *platform, struct error *err)
+{
+	scoped(strv) locations = {0};
+	int found = 0;
+
+	legacy_locations(product, release, platform, &locations);
+	for (size_t i = 0; !found && i < locations.len; i++)
+		found = is_nvidia(source) ? 1 : has_file(source, locations.items[i], err);
+	return found;
+}
+
+static int has_release(struct source *source, const char *product, const char *label,
+		       const struct platform *platform, struct error *err)
+{
+	auto_free char *location = xasprintf("%s/redist/redistrib_%s.json", product, label);
+	int library = library_find(product);
+	scoped(strbuf) text = {0};
+
+	if (legacy_covers(product, version_of(label)))
+		return has_legacy_release(source, product, version_of(label), platform, err);
+	/* Every manifest has this platform, which saves most users some forty requests. */
+	if (text_is(platform->name, "linux-x86_64") && !source->owner->offline)
+		return 1;
+	if (read_manifest(source, location, &text, err) < 0)
+		return err->kind == ERROR_MISSING || source->owner->offline ? 0 : -1;
+	return manifest_has_platform(&text, library < 0 ? "cuda_cudart" : library_table[library].component,
+				     platform, err);
+}
+
 static int open_redist(struct source *source, const char *word, struct error *err)
 {
-	auto_free char *folder = url_to_path(word);
-	bool is_nvidia = strcasecmp(word, "nvidia") == 0;
+	auto_free char *with_slash = xasprintf("%s/", word);
+	bool names_nvidia =
+		strcasecmp(word, "nvidia") == 0 || text_matches(with_slash, URL_NVIDIA "/ " URL_NVIDIA "//");
+	const char *base = names_nvidia ? redist_nvidia_base() : word;
+	auto_free char *folder = url_to_path(base);
 
-	(void)err;
-	if (is_nvidia || url_is_remote(word))
-		source->base = xstrdup(is_nvidia ? setting("CUDAENV_NVIDIA_URL") ?: NVIDIA : word);
-	else if (strstr(folder, "://"))
-		return 0;
-	else
+	if (url_is_remote(base))
+		source->base = xstrdup(base);
+	else if (!strstr(folder, "://"))
 		source->base = path_absolute(folder);
-	/* The folder above compute/ is as good. */
+	else
+		return names_nvidia
+			       ? error_set(err,
+					   "CUDAENV_NVIDIA_URL must be an http or https URL, or a folder")
+			       : 0;
+	/* The folder above compute/ works too. */
 	if (!url_is_remote(source->base) && !path_holds(source->base, "cuda") &&
 	    path_holds(source->base, "compute"))
 		text_replace(&source->base, path_join(source->base, "compute"));
-	source->shown = is_nvidia ? xstrdup("nvidia") : url_redact(source->base);
+	source->shown = names_nvidia ? xstrdup("nvidia") : url_redact(source->base);
 	return 1;
+}
+
+const char *redist_nvidia_base(void)
+{
+	return setting("CUDAENV_NVIDIA_URL") ?: URL_NVIDIA;
 }
 
 static char *address_of(const struct source *source, const struct component *archive)
 {
 	/* The oldest runfiles are on another of NVIDIA's hosts. */
-	char *elsewhere = text_is(source->base, NVIDIA) && archive->format == FORMAT_RUNFILE
+	char *elsewhere = text_is(source->base, URL_NVIDIA) && archive->format == FORMAT_RUNFILE
 				  ? legacy_runfile_url(archive->location)
 				  : NULL;
 
@@ -254,9 +332,7 @@ char *redist_address_of_copy(const struct source *source, const struct component
 {
 	auto_free char *location = redist_location_of_copy(archive);
 
-	return source->kind == &redist_kind && !text_is(source->base, NVIDIA)
-		       ? url_join(source->base, location)
-		       : NULL;
+	return source->kind == &redist_kind && !is_nvidia(source) ? url_join(source->base, location) : NULL;
 }
 
 const struct source_kind redist_kind = {
@@ -264,5 +340,6 @@ const struct source_kind redist_kind = {
 	.open = open_redist,
 	.releases = list_releases,
 	.offer = offer,
+	.has_release = has_release,
 	.address = address_of,
 };

@@ -3,6 +3,8 @@
 
 #include "source/source.h"
 
+/* The address of the source "nvidia": CUDAENV_NVIDIA_URL, or else NVIDIA's own. */
+const char *redist_nvidia_base(void);
 /* The text at a location. ERROR_MISSING if the source has none. */
 must_check int redist_document(struct source *source, const char *location, struct strbuf *text,
 			       struct error *err);

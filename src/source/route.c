@@ -26,7 +26,7 @@ static char *address_at(const struct source *source, const struct component *arc
 static enum rank rank(const struct source *source, const struct component *archive)
 {
 	auto_free char *address = address_at(source, archive);
-	auto_free char *shown = address ? url_redact(address) : NULL;
+	auto_free char *shown = is_own(source, archive) ? source_shown_address(source, archive) : NULL;
 
 	if (!address)
 		return MAY_HAVE_IT;
@@ -35,7 +35,7 @@ static enum rank rank(const struct source *source, const struct component *archi
 	if (url_is_remote(address) ? source->owner->offline && !is_own(source, archive)
 				   : !path_exists(address))
 		return is_own(source, archive) ? LACKS_IT : NO_USE;
-	return text_is(shown, archive->url) ? ITS_ORIGIN : MAY_HAVE_IT;
+	return shown && text_is(shown, archive->url) ? ITS_ORIGIN : MAY_HAVE_IT;
 }
 
 static bool is_open(const struct routes *routes, const struct source *source, const struct component *archive)
@@ -85,32 +85,27 @@ static bool has_client(const struct component *archive)
 	return source_kind_of(archive) && source_kind_of(archive)->fetch;
 }
 
-static bool knows_origin(const struct component *archive)
-{
-	return archive->url && !text_is(archive->url, archive->location) && !has_client(archive);
-}
-
-/* Unless the user names sources, an archive comes from where it came before. */
 static struct source *choose(const struct routes *routes, const struct component *archive)
 {
-	return knows_origin(archive) && !routes->sources->named ? NULL
-								: find_best(routes->sources, routes, archive);
+	return find_best(routes->sources, routes, archive);
 }
 
-int routes_address(const struct routes *routes, const struct component *archive, char **address,
+int routes_address(const struct routes *routes, const struct component *archive, char **address, char **shown,
 		   struct error *err)
 {
 	const struct source *source = choose(routes, archive);
+	auto_free char *copy = redist_location_of_copy(archive);
 
-	if (component_is_local(archive))
+	if (component_is_local(archive)) {
 		*address = xstrdup(archive->location);
-	else if (source)
+	} else if (source) {
 		*address = address_at(source, archive);
-	else if (knows_origin(archive))
-		*address = xstrdup(archive->url);
-	else if (!has_client(archive))
-		return error_set(err, "%s needs a source in NVIDIA's layout; the others have other bytes",
+		*shown = is_own(source, archive) ? source_shown_address(source, archive)
+						 : url_shown(source->base, copy);
+	} else if (!has_client(archive)) {
+		return error_set(err, "%s needs a source in NVIDIA's layout; the others have different files",
 				 path_name(archive->location));
+	}
 	return 0;
 }
 

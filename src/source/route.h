@@ -11,9 +11,12 @@ struct routes {
 	struct strv closed; /* addresses that have failed, and mirrors that have no copies */
 };
 
-/* A URL with any credentials, or a path; NULL if the archive's kind is to deliver it. */
+/*
+ * `address` is a URL with any credentials, or a path; it stays NULL if a client is to fetch the archive.
+ * `shown` is the URL for messages.
+ */
 must_check int routes_address(const struct routes *routes, const struct component *archive, char **address,
-			      struct error *err);
+			      char **shown, struct error *err);
 /* After a failed download: gives its address up, and says whether another is worth trying. */
 bool routes_give_up(struct routes *routes, const struct component *archive, const struct error *failure);
 void routes_clear(struct routes *routes);

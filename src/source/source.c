@@ -13,6 +13,7 @@ void source_clear(struct source *source)
 		source->kind->close(source);
 	free(source->base);
 	free(source->shown);
+	free(source->address_word);
 	http_clear(&source->http);
 	strv_clear(&source->manifests_used);
 	*source = (struct source){0};
@@ -26,6 +27,8 @@ int source_open(const struct sources *sources, const char *word, struct source *
 
 		if (opened) {
 			source->kind = kinds[i];
+			if (opened > 0 && strstr(source->shown, "://") && !text_is(source->shown, word))
+				source->address_word = xstrdup(word);
 			return opened < 0 ? -1 : 0;
 		}
 	}
@@ -53,32 +56,9 @@ int sources_init(struct sources *sources, const char *list, struct reporter *rep
 	vec_each (word, &words)
 		if (source_open(sources, *word, vec_push(sources), err) < 0)
 			return -1;
-	return 0;
-}
-
-void sources_put_first(struct sources *sources, const char *word)
-{
-	struct source *found = NULL;
-	struct error ignored;
-
 	vec_each (source, sources)
-		if (text_is(source->shown, word))
-			found = source;
-	if (!found) {
-		scoped(source) opened = {0};
-
-		/* A bare word that no kind knows would be taken for a folder here. */
-		if (source_open(sources, word, &opened, &ignored) < 0 ||
-		    (!path_has_folder(word) && !text_is(opened.shown, word)))
-			return;
-		found = vec_push(sources);
-		*found = take(opened);
-	}
-
-	struct source first = *found;
-
-	memmove(sources->items + 1, sources->items, (size_t)(found - sources->items) * sizeof(first));
-	sources->items[0] = first;
+		sources->names_environment |= source->kind == &venv_kind;
+	return 0;
 }
 
 bool sources_keep_copyable(struct sources *sources)
@@ -99,6 +79,7 @@ void sources_clear(struct sources *sources)
 	vec_each (source, sources)
 		source_clear(source);
 	table_clear(&sources->catalog);
+	strv_clear(&sources->recalled);
 	free(sources->cache);
 	free(take(*sources).items);
 }
@@ -112,11 +93,18 @@ int source_releases(struct source *source, const char *product, const struct pla
 	return 0;
 }
 
+char *source_shown_address(const struct source *source, const struct component *archive)
+{
+	if (!source->kind->address)
+		return NULL;
+	return url_is_nvidias(source->base) ? source->kind->address(source, archive)
+					    : url_shown(source->base, archive->location);
+}
+
 struct component *source_add_offer(const struct source *source, const struct component *wanted,
 				   struct component found, struct components *offered)
 {
-	auto_free char *address = source->kind->address ? source->kind->address(source, &found) : NULL;
-	auto_free char *url = address ? url_redact(address) : NULL;
+	auto_free char *url = source_shown_address(source, &found);
 
 	found.url = url ?: found.url ?: found.location;
 	return components_add_part(offered, &found, wanted);

@@ -1,6 +1,7 @@
 /* The user's list of sources, and asking them in turn. kind.h has what each can do. */
 #pragma once
 
+#include "model/plan.h"
 #include "net/http.h"
 #include "source/kind.h"
 
@@ -10,6 +11,8 @@ struct source {
 	char *base;  /* a URL with any credentials, or an absolute path; NULL if it has no address */
 	const struct sources *owner;
 	bool unreachable;
+	char *address_word; /* how the user named it, if `shown` leaves part of that out */
+	bool is_candidate;  /* one of several stored addresses with the host that a receipt names */
 	struct http http;
 	struct strv manifests_used; /* their locations */
 	void *state;                /* the kind's own */
@@ -17,10 +20,12 @@ struct source {
 
 struct sources {
 	VEC(struct source);
-	bool named; /* by the user; otherwise they are the default */
+	bool named;             /* by the user; otherwise they are the default */
+	bool names_environment; /* the user's list has `venv` */
 	bool offline;
-	char *cache;       /* a folder for manifests; may be NULL */
-	bool writes_cache; /* only under the root's lock */
+	struct strv recalled; /* the names that have been looked up in the stored addresses */
+	char *cache;          /* a folder for manifests; may be NULL */
+	bool writes_cache;    /* only under the root's lock */
 	struct table catalog;
 	struct reporter *reporter;
 };
@@ -28,8 +33,12 @@ struct sources {
 /* `list` holds sources separated by spaces or commas; NULL means the default. `sources` must not move. */
 must_check int sources_init(struct sources *sources, const char *list, struct reporter *reporter,
 			    struct error *err);
-/* Moves or adds a source to the front. A word that names none changes nothing. */
-void sources_put_first(struct sources *sources, const char *word);
+/* Moves or adds a source to the front, by the name that is shown for it. An unknown name changes nothing. */
+void sources_put_first(struct sources *sources, const char *shown);
+/* Unless the user has named the sources, adds the one that a receipt names, if it is not in the list yet. */
+void sources_recall(struct sources *sources, const char *shown);
+/* Stores the full addresses of the sources that the plan's receipt will name by their hosts alone. */
+void sources_remember(const struct sources *sources, const struct plan *plan);
 /* Keeps the sources that a mirror can copy, and says whether one is left. */
 bool sources_keep_copyable(struct sources *sources);
 void sources_clear(struct sources *sources);
@@ -54,6 +63,8 @@ must_check int sources_ask(struct sources *sources, struct question question, st
 /* Adds the labels of a product's releases, oldest first. */
 must_check int source_releases(struct source *source, const char *product, const struct platform *platform,
 			       struct strv *labels, struct error *err);
+/* The address of an archive of its own kind, without secrets; NULL if a client fetches it. */
+char *source_shown_address(const struct source *source, const struct component *archive);
 /* For kinds: adds an archive of this source under the name and with the options of `wanted`. */
 struct component *source_add_offer(const struct source *source, const struct component *wanted,
 				   struct component found, struct components *offered);

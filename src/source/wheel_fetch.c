@@ -24,9 +24,10 @@ static bool is_wanted_file(const struct wheel_index *wheel_index, const struct w
 		text_is(sha256, client_file->archive->sha256));
 }
 
-static void look_on(const struct wheel_index_kind *kind, const char *shown, struct client_fetch *client_fetch)
+static void look_on(const struct sources *sources, const struct wheel_index_kind *kind, const char *shown,
+		    struct client_fetch *client_fetch)
 {
-	scoped(wheel_index) wheel_index = {.kind = kind, .shown = shown};
+	scoped(wheel_index) wheel_index = {.kind = kind, .owner = sources, .shown = shown};
 	struct error ignored;
 
 	if (!client_fetch_missing(client_fetch) ||
@@ -59,13 +60,13 @@ static int look_here(const struct sources *sources, struct client_fetch *client_
 	bool names_pypi = false;
 
 	if (!source_has_file(client_fetch->items->archive))
-		look_on(&venv_index, "venv", client_fetch);
+		look_on(sources, &venv_index, "venv", client_fetch);
 	vec_each (client_file, client_fetch)
 		look_at_origin(sources, client_file);
 	vec_each (source, sources) {
 		names_pypi |= source->kind == &wheels_kind && !source->base;
 		if (source->kind == &wheels_kind && source->base)
-			look_on(&folder_index, folder = source->base, client_fetch);
+			look_on(sources, &folder_index, folder = source->base, client_fetch);
 	}
 	if (!client_fetch_missing(client_fetch) || !folder || names_pypi)
 		return 0;

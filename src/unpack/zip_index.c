@@ -129,10 +129,15 @@ int zip_index_read(int fd, int64_t file_size, struct zip_index *index, struct er
 
 int zip_index_locate(int fd, const struct zip_entry *entry, int64_t *offset, struct error *err)
 {
-	uint8_t header[LOCAL_HEADER];
+	size_t name_len = strlen(entry->name);
+	auto_free uint8_t *header = xmalloc(LOCAL_HEADER + name_len);
 
-	if (!read_record(fd, (uint64_t)entry->header_offset, header, sizeof(header), "PK\3\4"))
+	if (!read_record(fd, (uint64_t)entry->header_offset, header, LOCAL_HEADER + name_len, "PK\3\4"))
 		return damaged(err);
+	/* No checksum covers the names, and a scanner may have read the other one. */
+	if (number(header + 26, 2) != name_len || memcmp(header + LOCAL_HEADER, entry->name, name_len) != 0)
+		return error_set(err,
+				 "it is a zip file whose directory and header disagree on a member's name");
 	*offset = entry->header_offset + LOCAL_HEADER +
 		  (int64_t)(number(header + 26, 2) + number(header + 28, 2));
 	return 0;

@@ -82,7 +82,7 @@ is_stored() {
 @test "a failed download names the package that the client names, and no other" {
 	for manner in plain mamba; do
 		FAKE_CONDA="$manner no-cccl" expect 1 'could not download cuda-cccl_linux' install 12.4 --source conda
-		assert_output --partial 'HTTP 404 for url <https://channel.invalid/t/***/conda-forge/linux-64/cuda-cccl'
+		assert_output --partial 'HTTP 404 for url <https://channel.invalid/.../cuda-cccl'
 	done
 	FAKE_CONDA=picky expect 1 'could not download 4 packages (status 1): nothing provides' install 12.4 --source conda
 	installed
@@ -180,7 +180,7 @@ is_stored() {
 
 @test "a named channel serves the toolkit and g++, and its secrets are neither shown nor stored" {
 	local channel=https://me:s3cr3t@mirror.invalid/t/s3cr3t/cuda
-	FAKE_CONDA=mamba expect 0 'from conda:https://mirror.invalid/t/***/cuda' \
+	FAKE_CONDA=mamba expect 0 'from conda:https://mirror.invalid/...' \
 		install 12.4 --source "conda:$channel" --host-compiler conda --no-verify
 	refute_output --partial s3cr3t
 	assert_equal "$(calls "^fetch $channel/linux-64/") $(calls "^create.*gxx.* -c $channel")" '4 1'

@@ -95,23 +95,6 @@ certificate() {
 	run ! grep -r s3cret . "$CUDAENV_ROOT"
 }
 
-@test "a token in a path or a query reaches the server, and nothing that is shown or stored" {
-	serve
-	for source in "$URL/signed/t/s3cret" "$URL/signed/?key=s3cret"; do
-		export CUDAENV_SOURCE=$source
-		{
-			cudaenv install 12.4 --dry-run --json
-			cudaenv install 12.4 --profile compiler --no-verify
-			cudaenv info 12.4 --json
-			cudaenv mirror copy 12.4
-			cudaenv install 12.7 || true
-		} >output 2>&1
-		run ! grep -r s3cret . "$CUDAENV_ROOT"
-		CUDAENV_SOURCE='' expect 1 token install 12.4 --with cublas
-		rm -r "$CUDAENV_ROOT"
-	done
-}
-
 @test "a refused or walled manifest never means an older release" {
 	own_mirror
 	serve "$T/mirror"

@@ -12,7 +12,7 @@ static int any(const struct conda_package *package, const void *context)
 /* A client's output, as a search's answer and as a complaint. */
 FUZZ
 {
-	auto_free char *words = client_words(text);
+	auto_free char *words = client_words(text, text);
 	scoped(conda_packages) known = {0};
 	scoped(strv) usable = {0};
 	scoped(conda_choice) choice = {&known, any, NULL, &usable};

@@ -78,11 +78,15 @@ TEST(a_clients_words_lose_their_secrets)
 	static const char *const cases[][2] = {
 		{"\033[31merror\033[0m:\r\n  no way\n", "error: no way"},
 		{"for url <https://me:pw@host/t/abc/conda-forge/noarch/repodata.json>.",
-		 "for url <https://host/t/***/conda-forge/noarch/repodata.json>."},
+		 "for url <https://host/.../repodata.json>."},
 		{"[https://host/linux-64/libcublas-12.9.1.4-h676940d_0.conda?sig=abc]",
-		 "[https://host/linux-64/libcublas-12.9.1.4-h676940d_0.conda]"},
+		 "[https://host/.../libcublas-12.9.1.4-h676940d_0.conda]"},
 		{"retries exceeded with url: /t/abc/main (Caused by",
-		 "retries exceeded with url: /t/***/main (Caused by"},
+		 "retries exceeded with url: /... (Caused by"},
+		{"url='https://host/winter/main' failed", "url='https://host/...' failed"},
+		{"cannot read host/winter/main, winter/noarch or summer", "cannot read ..., ... or ***"},
+		{"/usr/bin is full, and /usr/winter gave an Input/output error",
+		 "/usr/bin is full, and /usr/... gave an Input/output error"},
 		{"proxy me:pw@host:3128 refused", "proxy host:3128 refused"},
 		{"Authorization: Bearer abc, API_TOKEN=abc password: abc",
 		 "Authorization: *** ***, API_TOKEN=*** password: ***"},
@@ -93,7 +97,7 @@ TEST(a_clients_words_lose_their_secrets)
 
 	each_of(row, cases)
 	{
-		auto_free char *words = client_words((*row)[0]);
+		auto_free char *words = client_words((*row)[0], "https://host/summer/conda-forge");
 
 		assert_string_equal(words, (*row)[1]);
 	}
@@ -106,7 +110,7 @@ TEST(a_long_message_keeps_its_ends)
 	for (int i = 0; i < 1000; i++)
 		strbuf_printf(&text, "line %d\n", i);
 
-	auto_free char *words = client_words(text.data);
+	auto_free char *words = client_words(text.data, NULL);
 
 	assert_true(text_matches(words, "line?0?*?...?*line?999"));
 	assert_in_range(strlen(words), 700, 810);

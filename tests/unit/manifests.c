@@ -1,4 +1,4 @@
-/* Plans from NVIDIA's own manifests, which are read in ../shared and are no part of the project. */
+/* Plans from NVIDIA's own manifests, which are not part of the project: NVIDIA_MANIFESTS names their folder. */
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/path.h"
@@ -14,7 +14,7 @@ static const char *const profiles[] = {"compiler", "default", "full", "runtime"}
 
 static char *folder_of(const char *product)
 {
-	return xasprintf("%s/../shared/nvidia/manifests/%s", setting("TOP") ?: ".", product);
+	return path_join(setting("NVIDIA_MANIFESTS"), product);
 }
 
 static void check_plan(const struct query *query, json_t *manifest, const struct components *plan)
@@ -117,7 +117,7 @@ TEST(every_cudnn_and_cutensor_for_every_cuda_major)
 	plan_library("cutensor", "libcutensor");
 }
 
-/* Through a mirror of one folder, so that the labels and the table of builds have their say. */
+/* Through a mirror of one folder, so that the labels and the table of builds are tested too. */
 static bool serves(const char *product, const char *label, const char *cuda)
 {
 	auto_free char *manifests = folder_of("../library-manifests");
@@ -181,10 +181,8 @@ int main(void)
 		cmocka_unit_test(every_cudnn_and_cutensor_for_every_cuda_major),
 		cmocka_unit_test(each_library_manifest_serves_the_toolkits_that_it_has_builds_for)};
 
-	auto_free char *folder = folder_of("cuda");
-
 	/* cmocka's own skip() reads as a failure in TAP. */
-	if (!path_exists(folder))
-		return puts("1..0 # SKIP no ../shared here") < 0;
+	if (!setting("NVIDIA_MANIFESTS"))
+		return puts("1..0 # SKIP NVIDIA_MANIFESTS is not set") < 0;
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }

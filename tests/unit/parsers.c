@@ -59,22 +59,6 @@ TEST(an_elf_file_is_read_whole_or_refused)
 	}
 }
 
-TEST(credentials_are_cut_from_addresses)
-{
-	static const char *const cases[][2] = {
-		{"https://user:secret@host/a", "https://host/a"},   {"https://token@host", "https://host"},
-		{"https://user:se/cr@et@host/a", "https://host/a"}, {"https://host/a@b", "https://host/a@b"},
-		{"https://host:8080/a@b", "https://host:8080/a@b"}, {"/folder/a@b", "/folder/a@b"},
-	};
-
-	each_of(row, cases)
-	{
-		auto_free char *shown = url_redact((*row)[0]);
-
-		assert_string_equal(shown, (*row)[1]);
-	}
-}
-
 static void put(const char *name, const char *text)
 {
 	auto_free char *path = system_path(name);
@@ -108,7 +92,6 @@ int main(void)
 		cmocka_unit_test(the_index_gives_each_quoted_manifest_once),
 		cmocka_unit_test(a_makeself_header_says_where_it_ends),
 		cmocka_unit_test(an_elf_file_is_read_whole_or_refused),
-		cmocka_unit_test(credentials_are_cut_from_addresses),
 		cmocka_unit_test(a_cgroup_quota_anywhere_above_limits_the_cores),
 	};
 

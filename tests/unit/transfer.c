@@ -1,26 +1,26 @@
 /* Addresses, and how many decoders a job may have. */
 #include "base/file.h"
 #include "base/folder.h"
+#include "base/url.h"
 #include "host/system.h"
-#include "net/url.h"
 #include "unit.h"
 
-TEST(tokens_are_hidden_and_names_are_not)
+TEST(only_the_scheme_and_host_of_a_base_are_shown)
 {
 	static const char *const cases[][2] = {
-		{"https://host/a?token=x", "https://host/a"},
-		{"https://host?mail=a@b&key=x", "https://host"},
-		{"https://user:pw@host/a/?mail=a@b&key=x#y", "https://host/a"},
-		{"https://host/t/abc/compute", "https://host/t/***/compute"},
-		{"https://host/x7Kq2LmZp9Rt4VwB/org/raw", "https://host/***/org/raw"},
-		{"https://host/123e4567-e89b-12d3-a456-426614174000/", "https://host/***"},
-		{"https://host/qzjxkvbnwmrtplhgfdsc/a", "https://host/***/a"},
-		{"https://host/my-token-abc/a", "https://host/***/a"},
-		{"https://host:8443/artifactory/NVIDIA-remote/k8s/2024/compute"},
-		{"https://host/cuda/redist/cuda_nvcc/linux-ppc64le/"
-		 "cuda_nvcc-linux-x86_64-12.4.131-archive.tar.xz"},
-		{"https://host/cudnn-windows-x86_64-9.1.0.70_cuda12-archive.zip"},
-		{"/folder/x7Kq2LmZp9Rt4VwB?a"},
+		{"https://host/", "https://host"},
+		{"https://host/a?token=x", "https://host/..."},
+		{"https://host?mail=a@b&key=x", "https://host/..."},
+		{"https://user:pw@host/a/?mail=a@b&key=x#y", "https://host/..."},
+		{"https://user:secret@host", "https://host"},
+		{"https://token@host", "https://host"},
+		{"https://user:se/cr@et@host/a", "https://host/..."},
+		{"https://host:8080/a@b", "https://host:8080/..."},
+		{"http://[::1]:8080/correct-horse-battery-staple", "http://[::1]:8080/..."},
+		{"conda:https://host/t/abc/forge", "conda:https://host/..."},
+		{URL_NVIDIA},
+		{URL_NVIDIA "?key=x", "https://developer.download.nvidia.com/..."},
+		{"/folder/a@b?c"},
 	};
 
 	each_of(row, cases)
@@ -95,7 +95,7 @@ TEST(a_cgroup_memory_limit_anywhere_above_limits_the_decoders)
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(tokens_are_hidden_and_names_are_not),
+		cmocka_unit_test(only_the_scheme_and_host_of_a_base_are_shown),
 		cmocka_unit_test(a_joined_path_goes_before_the_query),
 		cmocka_unit_test(a_file_url_is_decoded),
 		cmocka_unit_test(a_cgroup_memory_limit_anywhere_above_limits_the_decoders),

@@ -1,15 +1,21 @@
-#include "net/url.h"
+#include "base/url.h"
 #include "base/path.h"
 #include "base/strbuf.h"
 #include "base/text.h"
 
-#define LOWER "abcdefghijklmnopqrstuvwxyz"
-#define UPPER "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 #define DIGITS "0123456789"
 
 bool url_is_remote(const char *address)
 {
 	return text_after_nocase(address, "http://") || text_after_nocase(address, "https://");
+}
+
+bool url_is_nvidias(const char *address)
+{
+	const char *path = text_after(address, URL_NVIDIA)
+				   ?: text_after(address, "https://developer.nvidia.com/compute");
+
+	return path && (!*path || *path == '/') && !strpbrk(path, "?#");
 }
 
 char *url_to_path(const char *address)
@@ -55,50 +61,29 @@ char *url_join(const char *base, const char *path)
 	return xasprintf("%.*s/%s%s", (int)(end - base), base, path, query);
 }
 
-/* "mirror", "Nvidia", "HPC", "2024", "aarch64" or "k8s", which a random string hardly ever is. */
-static bool is_plain_word(const char *word)
+char *url_redact(const char *base)
 {
-	size_t capitals = strspn(word, UPPER), small = strspn(word + capitals, LOWER);
-	size_t digits = strspn(word + capitals + small, DIGITS);
+	const char *rest = text_after(strstr(base, "://") ?: "", "://");
 
-	if (strlen(word) <= 3 || text_is(word, "ppc64le"))
-		return true;
-	return !word[capitals + small + digits] && (small ? capitals <= 1 && small <= 14 : capitals <= 6) &&
-	       digits <= (capitals + small ? 4 : 8);
+	if (!rest || url_is_nvidias(base))
+		return xstrdup(base);
+
+	const char *host = find_host(rest), *path = host + strcspn(host, "/?#");
+
+	return xasprintf("%.*s%.*s%s", (int)(rest - base), base, (int)(path - host), host,
+			 path[strspn(path, "/")] ? "/" URL_HIDDEN : "");
 }
 
-static bool is_secret(const char *part, const char *before)
+char *url_shown(const char *base, const char *path)
 {
-	scoped(strv) words = {0};
+	auto_free char *shown = url_redact(base);
 
-	if (text_matches(before, "t token tokens key auth priv") || strcasestr(part, "token") ||
-	    strcasestr(part, "secret"))
-		return true;
-	strv_split(&words, part, "-_.+~@");
-	vec_each (word, &words)
-		if (!is_plain_word(*word))
-			return true;
-	return false;
+	return url_join(shown, path);
 }
 
-char *url_redact(const char *address)
+char *url_base(const char *address, const char *path)
 {
-	const char *rest = text_after(strstr(address, "://") ?: "", "://");
+	auto_free char *tail = xasprintf("/%s", path);
 
-	if (!rest)
-		return xstrdup(address);
-
-	const char *host = find_host(rest), *path = host + strcspn(host, "/?#"), *before = "";
-	auto_free char *bare = xstrndup(path, strcspn(path, "?#"));
-	scoped(strv) parts = {0};
-	struct strbuf shown = {0};
-
-	strbuf_add(&shown, address, (size_t)(rest - address));
-	strbuf_add(&shown, host, (size_t)(path - host));
-	strv_split(&parts, bare, "/");
-	vec_each (part, &parts) {
-		strbuf_printf(&shown, "/%s", is_secret(*part, before) ? URL_HIDDEN : *part);
-		before = *part;
-	}
-	return strbuf_detach(&shown);
+	return text_ends(address, tail) ? xstrndup(address, strlen(address) - strlen(tail)) : NULL;
 }
