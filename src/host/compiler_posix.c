@@ -15,7 +15,7 @@ static int advise(const struct prefix *prefix, const struct compiler_limits *lim
 		return error_hint(err,
 				  "an adopted toolkit is never changed; make a prefix of it: cudaenv install "
 				  "%s --name NAME --host-compiler %s",
-				  prefix->name, other.path ?: "conda");
+				  prefix->name, other.path ?: "auto");
 	if (other.path) {
 		error_suggest(err, "cudaenv repair %s", prefix->name);
 		return error_hint(err, "%s fits; run: %s", other.path, err->command);
@@ -26,7 +26,7 @@ static int advise(const struct prefix *prefix, const struct compiler_limits *lim
 		error_suggest(err, "cudaenv install %s --host-compiler conda", prefix->name);
 	if (command)
 		return error_hint(err,
-				  "run: %s && cudaenv repair %s; or, with no root: cudaenv install %s "
+				  "run: %s && cudaenv repair %s; or, without root access: cudaenv install %s "
 				  "--host-compiler conda",
 				  command, prefix->name, prefix->name);
 	return error_hint(
@@ -67,5 +67,5 @@ int compiler_check_named(const char *name, struct error *err)
 {
 	scoped(compiler) compiler = {0};
 
-	return text_is(name, "conda") ? 0 : compiler_probe(name, &compiler, err);
+	return text_matches(name, "conda system") ? 0 : compiler_probe(name, &compiler, err);
 }

@@ -183,5 +183,5 @@ int compiler_check_named(const char *name, struct error *err)
 
 	if (text_is(name, "conda"))
 		return error_set(err, "conda has no compiler that nvcc takes on Windows");
-	return msvc_probe(name, &compiler, err);
+	return text_is(name, "system") ? 0 : msvc_probe(name, &compiler, err);
 }

@@ -3,7 +3,6 @@
 #include "base/path.h"
 
 #include <ctype.h>
-#include <sys/param.h>
 
 char *system_path(const char *path)
 {
@@ -115,73 +114,16 @@ char *system_gcc_install_command(int newest_major)
 	return NULL;
 }
 
-/* The cores that a cgroup's quota is worth, rounded up; cgroup 2 first, then 1. */
-static int cgroup_cores(const char *group, int cores)
+int system_libstdcxx_gcc(const char *library)
 {
-	auto_free char *unified = xasprintf("/sys/fs/cgroup%s/cpu.max", group);
-	auto_free char *quota_path = xasprintf("/sys/fs/cgroup/cpu%s/cpu.cfs_quota_us", group);
-	auto_free char *period_path = xasprintf("/sys/fs/cgroup/cpu%s/cpu.cfs_period_us", group);
-	auto_free char *quota_text = system_text(unified) ?: system_text(quota_path);
-	auto_free char *period_text = system_text(period_path);
-	char *rest;
-	long quota = strtol(quota_text ?: "", &rest, 10);
-	long period = strtol(rest, NULL, 10) ?: strtol(period_text ?: "", NULL, 10);
+	/* The N of libstdc++.so.6.0.N, from gcc 5 on. gcc 9.3 and 10 share 28. */
+	static const int firsts[] = {21, 22, 23, 25, 26, 28, 29, 30, 31, 33, 34};
+	auto_free char *real = library ? realpath(library, NULL) : NULL;
+	int number = version_of(text_after(path_name(real ?: ""), "libstdc++.so.6.0.")).part[0], gcc = 0;
 
-	return quota > 0 && period > 0 ? (int)MIN(cores, (quota + period - 1) / period) : cores;
-}
-
-/* Adds this process's cgroup for a controller, and those above it, whose limits hold as well. */
-static void list_cgroups(const char *controller, struct strv *groups)
-{
-	auto_free char *memberships = system_text("/proc/self/cgroup");
-	auto_free char *patterns = xasprintf("0::* *[:,]%s[:,]*", controller);
-	scoped(strv) lines = {0};
-
-	text_lines(&lines, memberships ?: "");
-	vec_each (line, &lines) {
-		char *group = strchr(*line, '/');
-
-		if (!group || !text_matches(*line, patterns))
-			continue;
-		for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
-			*end = '\0';
-			strv_add(groups, group);
-		}
-	}
-}
-
-int system_usable_cores(void)
-{
-	scoped(strv) groups = {0};
-	int cores = os_cores();
-
-	list_cgroups("cpu", &groups);
-	vec_each (group, &groups)
-		cores = cgroup_cores(*group, cores);
-	return cores;
-}
-
-int system_default_jobs(void)
-{
-	static const char *const files[][2] = {
-		{"", "memory.max"}, {"", "memory.high"}, {"/memory", "memory.limit_in_bytes"}};
-	/* A decoder with its blocks takes up to 64 MiB; as much again is left for files and other programs.
-	 */
-	const int64_t share = 128 * MIB;
-	int64_t jobs = system_usable_cores(), limit;
-	scoped(strv) groups = {0};
-
-	list_cgroups("memory", &groups);
-	vec_each (group, &groups)
-		for (size_t i = 0; i < COUNT(files); i++) {
-			auto_free char *path =
-				xasprintf("/sys/fs/cgroup%s%s/%s", files[i][0], *group, files[i][1]);
-			auto_free char *text = system_text(path);
-
-			if (text && text_to_count(text_trim(text), &limit))
-				jobs = MIN(jobs, MAX(limit / share, 1));
-		}
-	return (int)jobs;
+	for (size_t i = 0; i < COUNT(firsts) && number >= firsts[i]; i++)
+		gcc = 5 + (int)i + (i + 1 == COUNT(firsts) ? number - firsts[i] : 0);
+	return gcc;
 }
 
 static void read_loader_file(const char *path, int depth, struct strv *folders)

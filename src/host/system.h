@@ -15,9 +15,13 @@ bool system_is_container(void);
 char *system_kernel_module(void);
 /* The command that installs this major of g++ on this distribution, or NULL if it has no such package. */
 char *system_gcc_install_command(int newest_major);
-/* The cores that affinity and cgroup quotas leave this process. */
+/* The newest major version of g++ whose programs run on this libstdc++.so.6; 0 for NULL or if unknown. */
+int system_libstdcxx_gcc(const char *library);
+/* The cores that affinity, cgroup quotas and a Slurm allocation leave this process. */
 int system_usable_cores(void);
-/* How many decoders to run: one for each usable core, as far as a cgroup's memory limit has room for them. */
+/* The bytes of memory that are free, within cgroup and Slurm limits. INT64_MAX if that is not known. */
+int64_t system_usable_memory(void);
+/* How many decoders to run: one for each usable core, as far as there is memory for them. */
 int system_default_jobs(void);
 /* Adds the folders that /etc/ld.so.conf and its includes name. */
 void system_loader_folders(struct strv *folders);

@@ -2,12 +2,12 @@
 #include "host/compiler_windows.h"
 #include "ops/host_compiler.h"
 
-/* With none that fits, the newest is recorded all the same, so that the check can say what is wrong with it.
+/* If none fits, the newest is still recorded, so that the check can say what is wrong with it.
  */
 int host_compiler_choose(const struct workspace *workspace, const struct compiler_choice *choice,
 			 const char *host_config, struct receipt *receipt, struct error *err)
 {
-	bool resets = text_is(choice->asked, "auto"), is_asked = choice->asked && !resets;
+	bool resets = text_matches(choice->asked ?: "", "auto system"), is_asked = choice->asked && !resets;
 	const char *named = is_asked                                  ? choice->asked
 			    : receipt->host_compiler_named && !resets ? receipt->host_compiler
 								      : NULL;

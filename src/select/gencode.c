@@ -1,21 +1,11 @@
 #include "select/gencode.h"
-#include "base/version.h"
-
-enum code_kind {
-	CODE_MACHINE, /* sm_90 */
-	CODE_PTX,     /* compute_90 */
-	CODE_LTO,     /* lto_90 */
-};
-
-static const char *const kind_prefixes[] = {"sm_", "compute_", "lto_"};
+#include "model/gpu_target.h"
 
 /* One entry of the `code` list of a -gencode option. */
 struct target {
 	size_t option, value; /* indexes of arguments; the same for -gencode=VALUE */
 	char arch[32];
-	enum code_kind kind;
-	int number;     /* 90 */
-	char suffix[2]; /* "", "a" or "f" */
+	struct gpu_target code;
 	bool kept;
 };
 
@@ -27,22 +17,6 @@ struct targets {
 static void targets_clear(struct targets *targets)
 {
 	free(take(*targets).items);
-}
-
-static bool read_code(const char *word, struct target *target)
-{
-	for (size_t kind = 0; kind < COUNT(kind_prefixes); kind++) {
-		struct version number;
-		const char *rest = version_scan(text_after(word, kind_prefixes[kind]) ?: "", &number);
-
-		if (!rest || number.count != 1 || (*rest && !text_matches(rest, "a f")))
-			continue;
-		target->kind = (enum code_kind)kind;
-		target->number = number.part[0];
-		target->suffix[0] = *rest;
-		return true;
-	}
-	return false;
 }
 
 /* Reads "arch=compute_80,code=[sm_80,compute_80]". The list may be in quotes instead, or come first. */
@@ -62,7 +36,7 @@ static bool read_value(struct targets *targets, const char *value, struct target
 	if (!*target.arch || !strv_remove(&words, "code"))
 		return false;
 	vec_each (word, &words) {
-		if (!read_code(*word, &target))
+		if (!text_is(gpu_target_scan(*word, &target.code), ""))
 			return false;
 		*vec_push(targets) = target;
 	}
@@ -94,33 +68,25 @@ static bool read_targets(struct targets *targets, const struct strv *arguments)
 	return targets->len;
 }
 
-static bool runs_on(const struct target *target, int gpu)
+static bool is_usable(const struct target *target, enum gpu_code kind, struct version cc)
 {
-	bool same_major = target->number / 10 == gpu / 10;
-
-	if (target->number > gpu)
-		return false;
-	/* sm_101 is in no family but its own. */
-	if (*target->suffix == 'a' || (*target->suffix == 'f' && (gpu == 101 || target->number == 101)))
-		return target->number == gpu;
-	return same_major || (target->kind != CODE_MACHINE && !*target->suffix);
+	return target->code.code == kind && gpu_target_runs_on(target->code, cc);
 }
 
 /* Returns whether the GPU can use any target of this kind. */
-static bool keep_kind(struct targets *targets, enum code_kind kind, int gpu)
+static bool keep_kind(struct targets *targets, enum gpu_code kind, struct version cc)
 {
 	/* The device link may name an older architecture than the newest of this file. */
-	bool keeps_older = targets->relocatable && kind != CODE_PTX;
+	bool keeps_older = targets->relocatable && kind != GPU_CODE_PTX;
 	bool found = false;
 	int newest = 0;
 
 	vec_each (target, targets)
-		if (target->kind == kind && runs_on(target, gpu) && !*target->suffix &&
-		    target->number > newest)
-			newest = target->number;
+		if (is_usable(target, kind, cc) && !target->code.suffix && target->code.number > newest)
+			newest = target->code.number;
 	vec_each (target, targets)
-		if (target->kind == kind && runs_on(target, gpu) &&
-		    (*target->suffix || target->number == newest || keeps_older)) {
+		if (is_usable(target, kind, cc) &&
+		    (target->code.suffix || target->code.number == newest || keeps_older)) {
 			target->kept = true;
 			found = true;
 		}
@@ -129,13 +95,12 @@ static bool keep_kind(struct targets *targets, enum code_kind kind, int gpu)
 
 static void choose(struct targets *targets, const struct strv *gpus)
 {
-	vec_each (text, gpus) {
-		struct version cc = version_of(*text);
-		int gpu = cc.part[0] * 10 + cc.part[1];
+	vec_each (gpu, gpus) {
+		struct version cc = version_of(*gpu);
 
-		keep_kind(targets, CODE_LTO, gpu);
-		if (!keep_kind(targets, CODE_MACHINE, gpu))
-			keep_kind(targets, CODE_PTX, gpu);
+		keep_kind(targets, GPU_CODE_LTO, cc);
+		if (!keep_kind(targets, GPU_CODE_MACHINE, cc))
+			keep_kind(targets, GPU_CODE_PTX, cc);
 	}
 	vec_each (target, targets)
 		if (target->kept)
@@ -153,8 +118,7 @@ static void rewrite_option(struct strv *arguments, const struct target *targets,
 	for (const struct target *target = targets; target < targets + count; target++)
 		if (target->kept) {
 			strbuf_separate(&codes, ",");
-			strbuf_printf(&codes, "%s%d%s", kind_prefixes[target->kind], target->number,
-				      target->suffix);
+			strbuf_puts(&codes, gpu_target_text(target->code).text);
 			kept++;
 		}
 	if (!kept) {

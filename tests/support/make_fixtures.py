@@ -164,4 +164,7 @@ for each in "libcuda.so.1", "libnvidia-ml.so.1":
     out[f"no-driver/{each}"] = ""
 for each in "gcc", "g++":
     out[f"bin/{each}"] = "#!/bin/sh\necho '#define __GNUC__ 11'\n"
+# These come first on the tests' PATH, so that no test downloads a real compiler.
+for each in "apt-get", "apt-cache":
+    out[f"bin/{each}"] = "#!/bin/sh\necho 'apt is disabled in the tests' >&2\nexit 100\n"
 write_tree(sys.argv[1], out)
