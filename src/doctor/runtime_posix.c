@@ -7,9 +7,9 @@
 
 struct provision {
 	bool found;
-	struct version version;             /* empty if nothing tells */
-	const struct python_package *wheel; /* if it is one that has it */
-	char *folder;                       /* if it is none */
+	struct version version;             /* empty if it is not known */
+	const struct python_package *wheel; /* the wheel that has the library, or NULL */
+	char *folder;                       /* where it is, if not in a wheel */
 };
 
 static void provision_clear(struct provision *provision)
@@ -64,7 +64,8 @@ static struct toolkit_range range_of(const struct framework_build *build, struct
 				      cudnn};
 }
 
-/* The command that puts a toolkit of `range` on the loader's path, which beside wheels takes a setting. */
+/* The command that puts a toolkit of `range` on the loader's path, with the setting that wheels make
+ * necessary. */
 static char *provide(const struct examination *examination, struct toolkit_range range)
 {
 	auto_free char *wheels = python_nvidia_wheels();
@@ -155,7 +156,7 @@ static void check_cudnn_runs(struct examination *examination, const struct insta
 	const struct driver *driver = &examination->driver;
 	struct version cuda = framework->build.cuda_from;
 	auto_free char *problem = compat_cudnn_problem(&examination->compat, driver, cudnn->version, cuda);
-	/* Told no CUDA, it looks at the GPUs alone. The floors for the driver are less sure. */
+	/* Without a CUDA version, only the GPUs are checked. The minimum driver versions are less certain. */
 	auto_free char *of_gpu =
 		compat_cudnn_problem(&examination->compat, driver, cudnn->version, (struct version){0});
 	auto_free char *title = doctor_framework_title(framework);
@@ -207,7 +208,7 @@ static bool is_in_environment(const struct python *python, const char *soname)
 	return found.len || path_holds(python->folder, in_lib);
 }
 
-/* torch may have its libraries in wheels, beside itself or built in, so its own file is asked. */
+/* torch may have its libraries in wheels, beside itself or built in, so this traces its own library. */
 static bool check_torch(struct examination *examination, const struct installed_framework *torch)
 {
 	auto_free char *folder = path_parent(torch->file);

@@ -2,7 +2,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "choose/framework_build.h"
-#include "doctor/doctor.h"
+#include "doctor/python.h"
 #include "project/framework.h"
 #include "select/program.h"
 #include "select/wheel_conflicts.h"
@@ -63,14 +63,19 @@ static bool check_overwritten(struct examination *examination)
 			    is_intact(own))
 				continue;
 			any = true;
-			findings_add(&examination->findings, "wheels-mixed", SEVERITY_ERROR,
-				     xasprintf("%s has overwritten the libraries of %s: wheels for CUDA %d "
-					       "and %d are mixed",
-					       other->name, own->name, major_of(other), major_of(own)),
-				     is_used(environment, major_of(other))
-					     ? xstrdup("give each CUDA major an environment of its own")
-					     : xasprintf("%s install --force-reinstall --no-deps %s==%s", pip,
-							 own->name, own->version));
+
+			char *message = xasprintf(
+				"%s has overwritten the libraries of %s: wheels for CUDA %d and %d are mixed",
+				other->name, own->name, major_of(other), major_of(own));
+
+			if (is_used(environment, major_of(other)))
+				findings_advise(&examination->findings, "wheels-mixed", SEVERITY_ERROR,
+						message,
+						xstrdup("give each CUDA major an environment of its own"));
+			else
+				findings_add(&examination->findings, "wheels-mixed", SEVERITY_ERROR, message,
+					     xasprintf("%s install --force-reinstall --no-deps %s==%s", pip,
+						       own->name, own->version));
 		}
 	}
 	return any;
@@ -87,15 +92,16 @@ static void check_majors(struct examination *examination)
 		first = first ?: package;
 		if (major_of(package) == major_of(first))
 			continue;
-		findings_add(&examination->findings, "wheels-mixed", SEVERITY_WARNING,
-			     xasprintf("the environment mixes wheels for CUDA %d and %d, such as %s and %s",
-				       major_of(first), major_of(package), first->name, package->name),
-			     xstrdup("make the environment anew, with packages for one CUDA major"));
+		findings_advise(
+			&examination->findings, "wheels-mixed", SEVERITY_WARNING,
+			xasprintf("the environment mixes wheels for CUDA %d and %d, such as %s and %s",
+				  major_of(first), major_of(package), first->name, package->name),
+			xstrdup("recreate the environment, with packages for one CUDA major"));
 		return;
 	}
 }
 
-/* What is compiled against torch refuses a torch of another major, and says so in its version. */
+/* torchvision and the like refuse a torch for another CUDA major. Their versions name their own. */
 static void check_companions(struct examination *examination)
 {
 	const struct installed_framework *torch = installed_find(&examination->environment, "torch");
@@ -129,7 +135,7 @@ static void check_twins(struct examination *examination, const char *patterns, c
 
 	auto_free char *list = strv_join(&twins, " ");
 
-	findings_add(
+	findings_advise(
 		&examination->findings, "wheels-overlap", SEVERITY_WARNING,
 		xasprintf("several builds of %s are installed over one another, and the last one wins: %s",
 			  name, list),
@@ -150,8 +156,7 @@ static bool hides_wheels(const char *folder, const char *wheels)
 	return rivals.len && !own.len;
 }
 
-/* Whether that entry of LD_LIBRARY_PATH is the selected prefix's, placed as selecting it beside wheels would.
- */
+/* Whether this entry of LD_LIBRARY_PATH is the selected prefix's, in a position where it hides no wheel. */
 static bool is_placed_beside(const struct prefix *prefix, const struct strv *folders, char **entry)
 {
 	const struct strv before = {folders->items, (size_t)(entry - folders->items)};
@@ -200,4 +205,6 @@ void doctor_check_wheels(struct examination *examination)
 	check_twins(examination, "cupy cupy-cuda*", "cupy");
 	check_twins(examination, "tensorflow tensorflow-cpu", "tensorflow");
 	check_shadowed(examination);
+	doctor_check_triton(examination);
+	doctor_check_environment_programs(examination);
 }

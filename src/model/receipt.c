@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/path.h"
+#include "model/old_addresses.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -89,6 +90,7 @@ static int read_lines(FILE *file, bool whole, struct receipt *receipt, struct er
 	if (!ended || !receipt->plan.cuda.count || !receipt->plan.platform || !receipt->plan.source)
 		return error_of(err, ERROR_CORRUPT, "it is incomplete");
 	plan_find_libraries(&receipt->plan);
+	plan_redact_addresses(&receipt->plan, &receipt->exposed_addresses);
 	return 0;
 }
 
@@ -188,6 +190,7 @@ void receipt_clear(struct receipt *receipt)
 	free(receipt->adopted);
 	free(receipt->host_compiler);
 	strv_clear(&receipt->fixups);
+	strv_clear(&receipt->exposed_addresses);
 	listing_clear(&receipt->files);
 	*receipt = (struct receipt){0};
 }

@@ -18,7 +18,8 @@ struct receipt {
 	bool host_compiler_named; /* by the user, so that it is not chosen again */
 	bool no_fixups;
 	struct strv fixups;
-	char *environment;  /* the Python environment that the prefix belongs to; NULL for most */
+	struct strv exposed_addresses; /* bases that an old receipt holds in full; `plan` has them redacted */
+	char *environment;             /* the Python environment that the prefix belongs to; NULL for most */
 	struct strv linked; /* the file list (RECORD, or conda's record) of each package linked from there */
 	struct listing files; /* sorted; read only on request */
 };

@@ -3,6 +3,7 @@
 #include "base/environ.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "ops/attach.h"
 #include "ops/launch_python_steps.h"
 #include "ops/workspace.h"
 #include "select/python_state.h"
@@ -180,6 +181,10 @@ int launch_python(struct launch *launch, struct error *err)
 	environ_set(&launch->env, PYTHON_CHOICE, NULL);
 	if (step.python.folder && enter_environment(&step, err) < 0)
 		return -1;
+	if (launch->prefix->name && step.python.folder &&
+	    attach_follow(launch->roots, &step.python, launch->prefix, step.command.follows_lock, &failure) <
+		    0)
+		report(launch->reporter, "warning: %s; run 'cudaenv attach' again", failure.message);
 	/* A read-only home must not stop commands that have nothing to do with Python. */
 	if (launch->prefix->name && prepare_builds(&step, &failure) < 0 && step.command.installs)
 		report(launch->reporter, "warning: %s; packages may be built for another CUDA or torch",

@@ -93,15 +93,15 @@ void python_state_list_orphans(const char *root, struct strv *folders)
 	list_folders(root, true, folders);
 }
 
-void python_state_list_attached(const char *root, struct strv *names)
+void python_state_list_attached(const char *root, const char *name, struct strv *environments)
 {
 	scoped(strv) folders = {0};
 
 	list_folders(root, false, &folders);
 	vec_each (folder, &folders) {
-		auto_free char *name = file_text(*folder, PYTHON_STATE_ATTACHED);
+		auto_free char *attached = file_text(*folder, PYTHON_STATE_ATTACHED);
 
-		if (name)
-			strv_add_unique(names, name);
+		if (text_is(attached, name))
+			strv_add_owned(environments, file_text(*folder, PATH_FILE) ?: xstrdup(*folder));
 	}
 }

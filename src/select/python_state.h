@@ -25,5 +25,5 @@ must_check int python_state_write(const char *root, const char *environment, con
 bool python_state_is_gone(const char *environment);
 /* Adds the state folders of deleted environments. */
 void python_state_list_orphans(const char *root, struct strv *folders);
-/* Adds the names of the prefixes that are attached to environments which still exist. */
-void python_state_list_attached(const char *root, struct strv *names);
+/* Adds the existing environments to which the prefix of that name is attached. */
+void python_state_list_attached(const char *root, const char *name, struct strv *environments);

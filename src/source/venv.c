@@ -1,4 +1,8 @@
-/* The wheels that are installed in the Python environment. It is only ever read. */
+/*
+ * The source `venv`: the wheels that are installed in the Python environment, which is only read. What it
+ * offers is copied to the store and serves every project, so the user must have activated or named the
+ * environment.
+ */
 #include "base/file.h"
 #include "select/python.h"
 #include "source/wheel_index.h"
@@ -11,6 +15,10 @@ static int list(struct wheel_index *wheel_index, const struct strv *names, struc
 
 	(void)names;
 	python_find(&python);
+	if (python.folder && !python_is_trusted(&python) && !wheel_index->owner->names_environment) {
+		error_of(err, ERROR_MISSING, "the Python environment %s is not active", python.folder);
+		return error_hint(err, "activate it or pass --source venv, if you trust its files");
+	}
 	python_packages_list(&python, "nvidia-* cu* tensorrt-*", &packages);
 	vec_each (package, &packages) {
 		struct wheel *wheel = wheel_index_add(wheel_index, package->name, package->version);

@@ -1,0 +1,144 @@
+#include "ops/attach.h"
+#include "base/data.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "ops/workspace.h"
+#include "select/python_state.h"
+#include "shell/activation.h"
+
+#define PTH_NAME "cudaenv.pth"
+#define PTH_HEADING "# Added by 'cudaenv attach'. 'cudaenv attach --undo' removes it.\n"
+#define SCRIPT "attach.py"
+
+/* A bytes literal in ASCII, since Python reads a .pth file in the locale's encoding. */
+static void put_bytes(struct strbuf *out, const char *text)
+{
+	strbuf_puts(out, "b'");
+	for (const unsigned char *c = (const unsigned char *)text; *c; c++)
+		strbuf_printf(out, *c < ' ' || *c > '~' || strchr("'\\", *c) ? "\\x%02x" : "%c", *c);
+	strbuf_puts(out, "', ");
+}
+
+static void put_variable(struct strbuf *out, const char *name, const char *value, bool is_list)
+{
+	strbuf_printf(out, "    ('%s', ", name);
+	put_bytes(out, value);
+	strbuf_printf(out, "%s),\n", is_list ? "True" : "False");
+}
+
+static int write_script(const char *root, const struct python *python, const char *pth,
+			const struct prefix *prefix, struct error *err)
+{
+	auto_free char *template = data_text(SCRIPT);
+	auto_free char *site = path_parent(pth);
+	auto_free char *nvcc = path_join(prefix->path, PREFIX_NVCC);
+	auto_free char *bin = path_join(python->folder, OS_IS_WINDOWS ? "Scripts" : "bin");
+	auto_free char *scripts = path_absolute(bin);
+	auto_free char *libraries = prefix_library_folder(prefix->path);
+	scoped(activation) activation = {0};
+	scoped(strbuf) script = {0};
+
+	if (workspace_check_owner(root, err) < 0 || activation_init(&activation, prefix, err) < 0)
+		return -1;
+	strbuf_printf(&script, "%s\n\nattach(", template);
+	put_bytes(&script, site);
+	/* Links to the wheels need their minor. An ordinary prefix may be pinned to another one on purpose.
+	 */
+	strbuf_printf(
+		&script, "'%s', ",
+		version_text(version_cut(prefix->receipt.plan.cuda, prefix->receipt.environment ? 2 : 1))
+			.text);
+	put_bytes(&script, nvcc);
+	put_bytes(&script, scripts);
+	strbuf_puts(&script, "[\n");
+	/* LD_LIBRARY_PATH would come too late for this process, and would reach the Pythons of other
+	 * environments. */
+	vec_each (assignment, &activation)
+		if (assignment->value && !text_is(assignment->name, "LD_LIBRARY_PATH"))
+			put_variable(&script, assignment->name, assignment->value, assignment->is_list);
+	/* Without this, flashinfer loads the runtime of /usr/local/cuda. */
+	if (!OS_IS_WINDOWS)
+		put_variable(&script, "CUDA_LIB_PATH", libraries, false);
+	strbuf_puts(&script, "])\n");
+	if (python_state_write(root, python->folder, SCRIPT, script.data, err) < 0)
+		return -1;
+	return python_state_write(root, python->folder, PYTHON_STATE_ATTACHED, prefix->name, err);
+}
+
+int attach_locate(const struct python *python, char **path, struct error *err)
+{
+	vec_each (site, &python->sites)
+		if (path_below(*site, python->folder) && path_is_folder(*site)) {
+			auto_free char *joined = path_join(*site, PTH_NAME);
+
+			*path = path_absolute(joined);
+			return 0;
+		}
+	return error_of(err, ERROR_MISSING, "'%s' is not a Python environment: it has no site-packages",
+			python->folder);
+}
+
+static int check_is_ours(const char *pth, struct error *err)
+{
+	auto_free char *text = file_text(NULL, pth);
+
+	if (!path_exists(pth) || text_after(text ?: "", PTH_HEADING))
+		return 0;
+	error_set(err, "'%s' was not written by cudaenv", pth);
+	return error_hint(err, "rename it or remove it");
+}
+
+int attach_add(const char *root, const struct python *python, const struct prefix *prefix, struct error *err)
+{
+	auto_free char *script = python_state_path(root, python->folder, SCRIPT);
+	auto_free char *pth = NULL;
+	scoped(strbuf) text = {0};
+
+	if (attach_locate(python, &pth, err) < 0 || check_is_ours(pth, err) < 0)
+		return -1;
+	/* Python runs a line that starts with "import". Nothing that goes wrong there may reach the user. */
+	strbuf_puts(&text, PTH_HEADING "import os; exec(\"try:\\n with open(path, 'rb') as file: "
+				       "exec(file.read(), {})\\nexcept Exception: pass\", {'path': ");
+	put_bytes(&text, script);
+	strbuf_puts(&text, "})\n");
+	if (file_replace(pth, text.data, text.len, 0666, err) < 0)
+		return -1;
+	return write_script(root, python, pth, prefix, err);
+}
+
+int attach_remove(const char *root, const struct python *python, struct error *err)
+{
+	auto_free char *script = python_state_path(root, python->folder, SCRIPT);
+	auto_free char *mark = python_state_path(root, python->folder, PYTHON_STATE_ATTACHED);
+	auto_free char *pth = NULL;
+
+	if (attach_locate(python, &pth, err) < 0 || check_is_ours(pth, err) < 0)
+		return -1;
+
+	bool was_attached = path_exists(pth);
+
+	if (file_remove(pth, err) < 0 || file_remove(script, err) < 0 || file_remove(mark, err) < 0)
+		return -1;
+	return was_attached;
+}
+
+int attach_follow(const struct roots *roots, const struct python *python, const struct prefix *prefix,
+		  bool is_syncing, struct error *err)
+{
+	auto_free char *name = python_state_read(roots->own, python->folder, PYTHON_STATE_ATTACHED);
+	auto_free char *pth = NULL;
+	scoped(prefix) old = {0};
+	struct error ignored;
+
+	if (!name || attach_locate(python, &pth, &ignored) < 0 || !path_exists(pth))
+		return 0;
+
+	struct spec spec = spec_of_name(name);
+	bool is_own = prefix->receipt.environment && path_same(prefix->receipt.environment, python->folder);
+	bool keeps_major = prefix_match(roots, &spec, NULL, &old, &ignored) == 0 && old.name &&
+			   old.receipt.plan.cuda.part[0] == prefix->receipt.plan.cuda.part[0];
+
+	if (!is_own && (!is_syncing || keeps_major))
+		return 0;
+	return write_script(roots->own, python, pth, prefix, err);
+}

@@ -1,0 +1,23 @@
+/*
+ * Gives every Python that starts from an environment a toolkit, with no shell hook.
+ *
+ * The environment gets one file, cudaenv.pth, which never changes. It runs a script in the data directory, if
+ * that still exists, so `run` can update the toolkit without writing in the environment.
+ */
+#pragma once
+
+#include "select/prefix.h"
+#include "select/python.h"
+
+/* The path of the environment's cudaenv.pth. Fails if it has no site-packages of its own. */
+must_check int attach_locate(const struct python *python, char **path, struct error *err);
+must_check int attach_add(const char *root, const struct python *python, const struct prefix *prefix,
+			  struct error *err);
+/* Returns 1 if it was attached. */
+must_check int attach_remove(const char *root, const struct python *python, struct error *err);
+/*
+ * For `run`: moves an attached environment to `prefix` if that is its own toolkit, or if `is_syncing` and the
+ * CUDA major changes.
+ */
+must_check int attach_follow(const struct roots *roots, const struct python *python,
+			     const struct prefix *prefix, bool is_syncing, struct error *err);
