@@ -3,17 +3,23 @@
 #include "cmd/commands.h"
 #include "ui/console.h"
 #include "ui/print.h"
+#include "ui/synonym.h"
 
 #include <locale.h>
 
-static int run_command(int argc, char **argv, struct error *err)
+static int run_command(char **argv, struct error *err)
 {
 	scoped(console) console = {0};
+	scoped(strv) words = {0};
 	scoped(call) call = {.reporter = &console.reporter};
 
 	console_init(&console);
-	if (commands_find(text_matches(argv[0], "-h --help") ? "help" : argv[0], &call.command, err) < 0 ||
-	    call_parse(&call, argc, argv, err) < 0)
+	strv_add_all(&words, (const char *const *)argv);
+	if (text_matches(argv[0], "-h --help"))
+		text_replace(words.items, xstrdup("help"));
+	synonym_expand(&words);
+	if (commands_find(words.items[0], &call.command, err) < 0 ||
+	    call_parse(&call, (int)words.len, words.items, err) < 0)
 		return -1;
 	if (call.wants_help) {
 		help_command(call.command);
@@ -35,26 +41,26 @@ int main(int argc, char **argv)
 	int result = 0;
 
 	os_start(&argc, &argv);
-	/* libarchive gives no name at all for a zip member that the locale cannot spell. */
+	/* libarchive returns no name for a zip member whose name the locale cannot encode. */
 	setlocale(LC_CTYPE, "C.UTF-8");
 	if (argc < 2) {
-		help_overview(stderr, command_groups);
+		help_everyday(stderr, command_groups);
 		return 2;
 	}
 	if (text_matches(argv[1], "--version -V"))
 		puts("cudaenv " PACKAGE_VERSION);
 	else
-		result = run_command(argc - 1, argv + 1, &err);
+		result = run_command(argv + 1, &err);
 	if ((fflush(stdout) != 0 || ferror(stdout)) && result == 0)
 		result = error_from_errno(&err, "cannot write the output");
 	if (result == 0)
 		return 0;
 	if (interrupt_signal()) {
-		print_note("cudaenv: interrupted; run the command again to go on");
+		print_note("cudaenv: interrupted; run the command again to continue");
 		os_die_of(interrupt_signal());
 	}
 	print_wrapped(stderr, "cudaenv: ", 2, err.message);
 	if (*err.hint)
-		fprintf(stderr, "hint: %s\n", err.hint);
+		print_line(stderr, "hint: %s", err.hint);
 	return error_exit_status(&err);
 }

@@ -1,7 +1,8 @@
-/* The hidden command behind every shell's completion, so that the scripts hold no option names. */
+/* The hidden command behind every shell's completion, so that the scripts contain no option names. */
 #include "base/data.h"
 #include "cmd/commands.h"
 #include "select/prefix.h"
+#include "ui/synonym.h"
 
 static void add_installed(const struct call *call, struct strv *candidates)
 {
@@ -48,6 +49,17 @@ static void add_for_command(const struct call *call, const struct command *comma
 	}
 }
 
+/* The arguments of the command that `run` or `exec` starts are left to the shell's own completion. */
+static bool is_in_other_command(const struct command *command, const struct strv *words)
+{
+	scoped(call) call = {command};
+	struct error ignored;
+
+	return strv_has(words, "--") ||
+	       (command->runs_another && call_parse(&call, (int)words->len, words->items, &ignored) == 0 &&
+		call.rest && *call.rest);
+}
+
 /* The last word is the one being typed. */
 static int run(struct call *call, struct error *err)
 {
@@ -60,12 +72,13 @@ static int run(struct call *call, struct error *err)
 	auto_free char *word = xstrdup(words.items[words.len - 1]);
 
 	strv_remove_at(&words, words.len - 1);
+	synonym_expand(&words);
 	if (!words.len)
 		commands_list_names(&candidates);
-	else if (!strv_has(&words, "--") && commands_find(words.items[0], &command, err) == 0)
+	else if (commands_find(words.items[0], &command, err) == 0 && !is_in_other_command(command, &words))
 		add_for_command(call, command, words.items[words.len - 1], word, &candidates);
 	vec_each (candidate, &candidates)
-		if (text_after(*candidate, word))
+		if (text_after(*candidate, word) && !text_has_control(*candidate))
 			puts(*candidate);
 	return 0;
 }

@@ -1,9 +1,11 @@
 #include "cmd/commands.h"
+#include "ui/synonym.h"
 
 static int run(struct call *call, struct error *err)
 {
 	const struct command *command;
 
+	synonym_expand(&call->words);
 	if (!call_word(call))
 		help_overview(stdout, command_groups);
 	else if (commands_find(call_word(call), &command, err) == 0)

@@ -1,5 +1,7 @@
 #include "ui/command.h"
+#include "base/path.h"
 #include "base/text.h"
+#include "select/prefix.h"
 
 #include <getopt.h>
 
@@ -24,7 +26,7 @@ static int unknown_option(const struct command *command, const char *argument, s
 	return error_hint(err, "see 'cudaenv %s --help'", command->name);
 }
 
-/* "CUDA 12.4" without quotes is one spec. */
+/* "CUDA 12.4" without quotes is a single spec. */
 static void add_word(struct call *call, const char *word)
 {
 	char **last = call->words.len ? &call->words.items[call->words.len - 1] : NULL;
@@ -38,9 +40,13 @@ static void add_word(struct call *call, const char *word)
 static int check_count(const struct call *call, struct error *err)
 {
 	const struct command *command = call->command;
+	bool lacks_command = command->runs_another && !(call->rest && *call->rest);
 
-	if (command->runs_another && !(call->rest && *call->rest))
-		error_of(err, ERROR_USAGE, "%s needs '--' and then the command to run", command->name);
+	if (lacks_command && call->words.len)
+		error_of(err, ERROR_USAGE, "%s needs '--' between the version %s and the command to run",
+			 command->name, call->words.items[0]);
+	else if (lacks_command)
+		error_of(err, ERROR_USAGE, "%s needs a command to run", command->name);
 	else if (call->words.len < command->min_words)
 		error_of(err, ERROR_USAGE, "%s needs an argument", command->name);
 	else if (call->words.len > command->max_words)
@@ -49,6 +55,54 @@ static int check_count(const struct call *call, struct error *err)
 	else
 		return 0;
 	return error_hint(err, "usage: cudaenv %s %s", command->name, command->arguments ?: "");
+}
+
+/* A program on PATH goes before a prefix of the same name, so that a new prefix breaks no script. */
+static bool is_version_or_prefix(const char *word)
+{
+	scoped(roots) roots = {0};
+	scoped(prefix) prefix = {0};
+	struct error ignored;
+	struct spec spec;
+
+	if (strcasecmp(word, "auto") == 0 || strcasecmp(word, "cuda") == 0 ||
+	    !word[strspn(word, "0123456789.")])
+		return true;
+	if (spec_parse(word, &spec, &ignored) < 0)
+		return false;
+	if (spec.kind != SPEC_NAME)
+		return true;
+
+	auto_free char *program = path_find(word);
+
+	return !program && roots_init(&roots, NULL, &ignored) == 0 &&
+	       prefix_match(&roots, &spec, NULL, &prefix, &ignored) == 0 && prefix.name;
+}
+
+/* Whether `arguments` are options of this command, if any, and then "--". */
+static bool leads_to_separator(const struct command *command, char **arguments)
+{
+	while (*arguments && !text_is(*arguments, "--")) {
+		const char *name = text_after(*arguments++, "--");
+		const struct option_spec *option = command->options;
+
+		if (!name || !option)
+			return false;
+		while (option->name && strncmp(option->name, name, strcspn(name, "=")) != 0)
+			option++;
+		if (!option->name)
+			return false;
+		if (option->value && !strchr(name, '=') && *arguments)
+			arguments++;
+	}
+	return *arguments;
+}
+
+/* `cudaenv run make` needs no "--". `word` points into argv. */
+static bool starts_command(const struct call *call, char **word)
+{
+	return call->command->runs_another && !call->words.len &&
+	       !leads_to_separator(call->command, word + 1) && !is_version_or_prefix(*word);
 }
 
 int call_parse(struct call *call, int argc, char **argv, struct error *err)
@@ -60,8 +114,13 @@ int call_parse(struct call *call, int argc, char **argv, struct error *err)
 		table[i + 1] =
 			(struct option){specs[i].name, specs[i].value ? required_argument : no_argument, NULL,
 					FIRST_OPTION + i};
-	for (int found, at = optind = 1; (found = getopt_long(argc, argv, "-:h", table, NULL)) != -1;
-	     at = optind) {
+	/* 0 makes getopt start afresh. */
+	optind = 0;
+	for (int found, at = 1; (found = getopt_long(argc, argv, "-:h", table, NULL)) != -1; at = optind) {
+		if (found == WORD && starts_command(call, argv + at)) {
+			call->rest = argv + at;
+			return 0;
+		}
 		if (found == WORD && optarg)
 			add_word(call, optarg);
 		else if (found == 'h')

@@ -1,4 +1,4 @@
-/* A command's one description, which feeds the parser, --help and completion alike. */
+/* The description of a command, which the option parser, --help and completion all read. */
 #pragma once
 
 #include "base/report.h"
@@ -7,7 +7,7 @@
 
 struct option_spec {
 	const char *name;  /* without the dashes; NULL ends a list */
-	const char *value; /* its value's name in the help; NULL for a flag */
+	const char *value; /* the name of its value in the help; NULL for a flag */
 	const char *help;
 	const char *choices; /* for completion, separated by spaces */
 };
@@ -25,9 +25,9 @@ struct given_option {
 /* One run of a command. */
 struct call {
 	const struct command *command;
-	struct strv words; /* the arguments that are no options */
+	struct strv words; /* the arguments that are not options */
 	VEC(struct given_option);
-	char **rest; /* behind "--", for a command that runs another */
+	char **rest; /* for a command that runs another: that command and its arguments */
 	bool wants_help;
 	struct roots roots;
 	struct reporter *reporter;
@@ -48,18 +48,22 @@ enum {
 struct command {
 	const char *name, *alias;
 	const char *arguments, *summary;
-	const char *examples; /* a line each, without "cudaenv " */
+	const char *examples; /* one per line, without "cudaenv " */
 	const struct option_spec *options;
 	size_t min_words, max_words;
 	enum completion completion;
 	bool runs_another;
 	bool needs_no_root;         /* `roots` is left empty */
 	bool cleans_up;             /* Ctrl-C unwinds instead of killing at once */
-	const char *not_on_windows; /* why; NULL if it has a meaning there */
+	const char *not_on_windows; /* the reason; NULL if the command works there */
 	int (*run)(struct call *call, struct error *err);
 };
 
-/* `argv[0]` is the command's name. */
+/*
+ * `argv[0]` is the command's name, and `argv` ends in NULL. For a command that runs another, the first word
+ * is a spec if "--" follows it, or if it is a version or the name of an installed prefix. Otherwise that word
+ * starts the other command.
+ */
 must_check int call_parse(struct call *call, int argc, char **argv, struct error *err);
 bool call_flag(const struct call *call, const char *name);
 /* The last value given, or NULL. */

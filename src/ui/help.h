@@ -8,5 +8,8 @@ struct command_group {
 	const struct command *const *commands;
 };
 
+/* The short list that `cudaenv` alone prints. */
+void help_everyday(FILE *out, const struct command_group *groups);
+/* Every command, for --help. */
 void help_overview(FILE *out, const struct command_group *groups);
 void help_command(const struct command *command);

@@ -20,7 +20,7 @@ commands() {
 
 @test "wrong usage exits with 2, and suggests what was meant" {
 	expect 2 "did you mean 'cudaenv install'" isntall
-	expect 2 "did you mean 'cudaenv uninstall'" remove
+	expect 2 "did you mean 'cudaenv uninstall'" delete
 	expect 2 "did you mean '--profile'" install 12.4 --porfile full
 	expect 2 '--jobs needs a value' install 12.4 --jobs
 	expect 2 'must be 1 or more' install 12.4 --jobs 0
