@@ -4,7 +4,7 @@ fixture_sources = \
 	tests/support/driver.c tests/support/library.c tests/support/make_fixtures.py tests/support/nvcc \
 	tests/support/packing.py tests/support/toolkit.py
 
-TESTS = tests/faults/inject.py tests/model/sequences.py $(cli_tests)
+TESTS = tests/faults/inject.py tests/model/choosing.py tests/model/sequences.py $(cli_tests)
 
 if HAVE_CMOCKA
 TESTS += $(unit_tests)

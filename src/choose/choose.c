@@ -1,13 +1,8 @@
 #include "choose/choose.h"
 #include "choose/fit.h"
-#include "choose/need_arguments.h"
 #include "select/prefix.h"
 
-enum {
-	SUGGEST_TIMEOUT_MS = 10000
-};
-
-/* One way to set the project up, cut down to the needs that have options, and the toolkits that fit it. */
+/* One variant of the project: its needs that have options, and the toolkits that fit them. */
 struct answer {
 	struct needs needs;
 	struct strv notes;
@@ -29,7 +24,7 @@ static bool means_a_gpu(const struct need *need)
 		 text_matches(need->name, "tensorflow ctranslate2"));
 }
 
-static int check_hardware(const struct needs *needs, struct suggestion *suggestion, struct error *err)
+static int check_hardware(const struct needs *needs, struct error *err)
 {
 	const struct need *other = NULL;
 
@@ -44,13 +39,13 @@ static int check_hardware(const struct needs *needs, struct suggestion *suggesti
 
 	auto_free char *subject = need_subject(other);
 
-	suggestion->accelerator = other->accelerator;
 	error_of(err, ERROR_MISSING, "%s is %s %s build, which uses no CUDA", subject,
 		 other->accelerator == ACCELERATOR_XPU ? "an" : "a", accelerator_name(other->accelerator));
 	return error_hint(err, "ask for a CUDA build of it, or name a version yourself: cudaenv local 12.4");
 }
 
-/* A need that is unclear is passed over only where another settles the major. */
+/* Keeps the needs that have options. An unclear need is an error, unless another one settles the CUDA major.
+ */
 static int sift(const struct needs *needs, struct answer *answer, struct error *err)
 {
 	bool is_settled = false;
@@ -70,9 +65,9 @@ static int sift(const struct needs *needs, struct answer *answer, struct error *
 			needs_add_copy(&answer->needs, need);
 		else if (need->unclear)
 			strv_add_owned(&answer->notes,
-				       xasprintf("%s has no say: %s", subject, need->unclear));
+				       xasprintf("%s is ignored: %s", subject, need->unclear));
 		else if (!need->by_default)
-			strv_add_owned(&answer->notes, xasprintf("%s is for %s, and has no say", subject,
+			strv_add_owned(&answer->notes, xasprintf("%s is for %s, so it is ignored", subject,
 								 accelerator_name(need->accelerator)));
 	}
 	return 0;
@@ -100,151 +95,178 @@ static void explain_need(const struct need *need, const struct need_option *opti
 					 need->name, version.text));
 }
 
-static void explain(const struct compat *compat, const struct driver *driver, const struct answer *answer,
-		    struct strv *reasons)
+static void explain(const struct machine *machine, const struct answer *answer, struct strv *reasons)
 {
+	const struct driver *driver = &machine->driver;
 	const struct fit *best = answer->fits.items;
+	bool is_bounded = false;
+
+	vec_each (need, &answer->needs) {
+		const struct framework_build *build = &need->items->build;
+
+		is_bounded |= build->cuda_from.count || build->cuda_to.count || build->cc_min.count ||
+			      build->needs_cudnn;
+	}
+	if (!is_bounded)
+		strv_add(reasons, "nothing here asks for a CUDA version, so this is only a default");
 
 	vec_each (need, &answer->needs)
 		if (need->items->build.cuda_from.count || need->items->build.cuda_to.count)
-			explain_need(need, fit_option(compat, driver, need, best->cuda), best->cuda, reasons);
-	if (answer->needs.len && !reasons->len)
+			explain_need(need, fit_option(machine, need, best->cuda), best->cuda, reasons);
+	if (answer->needs.len && (!is_bounded || !reasons->len))
 		strv_add_owned(reasons, demand_of_need(answer->needs.items));
 	vec_each (note, &answer->notes)
 		strv_add_unique(reasons, *note);
-	strv_add_owned(
-		reasons,
-		driver->cuda.count
-			? demand_of_driver(driver)
-			: xstrdup("there is no NVIDIA driver here, so neither driver nor GPU has a say"));
+	if (driver->cuda.count)
+		strv_add_owned(reasons, demand_of_driver(driver));
+	else if (!driver->gpu_count)
+		strv_add(reasons,
+			 "no NVIDIA driver was found, so the choice does not depend on a driver or GPU");
 	for (size_t i = 0; i < driver->gpu_count; i++) {
-		auto_free char *demand = demand_of_gpu(compat, &driver->gpus[i]);
+		auto_free char *demand = demand_of_gpu(&machine->compat, &driver->gpus[i]);
 
 		strv_add_unique(reasons, demand);
 	}
 	if (best->needs_compat)
 		strv_add_owned(reasons, xasprintf("that driver is too old for CUDA %s, but this machine "
-						  "admits forward compatibility: compat will be added",
+						  "supports forward compatibility: compat will be added",
 						  version_text(best->cuda).text));
 	if (compat_driver_fit(driver, best->cuda) == DRIVER_SAME_MAJOR)
 		strv_add(reasons, "that driver runs this toolkit's machine code but not its PTX: build with "
 				  "-arch=native");
 }
 
-/* With no need at all the toolkit comes with each cuDNN that suits, and then alone. */
-static void add_specs(const struct compat *compat, const struct driver *driver, const struct fit *fit,
-		      struct suggestion *suggestion)
+static void add_candidate(struct choice *choice, const struct fit *fit, struct version cudnn)
+{
+	*vec_push(choice) =
+		(struct candidate){spec_of(fit->cuda, cudnn), fit->cost, fit->in_full, fit->needs_compat};
+}
+
+/* When nothing asks for CUDA, the toolkit is offered with each cuDNN that fits, and then alone. */
+static void add_candidates(const struct machine *machine, const struct fit *fit, struct choice *choice)
 {
 	scoped(strv) cudnns = {0};
 	auto_free char *passed_over = NULL;
-	bool is_best = !suggestion->specs.len;
+	bool is_best = !choice->len;
 
-	if (fit->needs_cudnn || !suggestion->asked)
-		fit_cudnns(compat, driver, fit, &cudnns, &passed_over);
-	/* The major alone says as much while nothing holds the minor back. */
+	if (fit->needs_cudnn || !choice->needs.len)
+		fit_cudnns(machine, fit, &cudnns, &passed_over);
+	/* The major alone is enough while nothing limits the minor. */
 	if (cudnns.len && !passed_over && fit->cudnn.to.count < 2)
-		strv_add(&suggestion->specs,
-			 spec_of(fit->cuda, version_cut(version_of(cudnns.items[0]), 1)).text);
+		add_candidate(choice, fit, version_cut(version_of(cudnns.items[0]), 1));
 	vec_each (cudnn, &cudnns)
-		strv_add(&suggestion->specs, spec_of(fit->cuda, version_of(*cudnn)).text);
+		add_candidate(choice, fit, version_of(*cudnn));
 	if (!cudnns.len || !fit->needs_cudnn)
-		strv_add(&suggestion->specs, spec_of(fit->cuda, (struct version){0}).text);
+		add_candidate(choice, fit, (struct version){0});
 	if (is_best && passed_over)
-		strv_add(&suggestion->reasons, passed_over);
-	if (is_best && !cudnns.len && fit->needs_cudnn)
-		strv_add_owned(
-			&suggestion->reasons,
-			xasprintf(
-				"it needs cuDNN %s, which has to come from a file of your own: --cudnn FILE",
-				version_text(fit->cudnn.from).text));
+		strv_add(&choice->reasons, passed_over);
+	else if (is_best && !cudnns.len && fit->needs_cudnn)
+		strv_add_owned(&choice->reasons, xasprintf("it needs cuDNN %s, which you must download "
+							   "yourself and give with --cudnn FILE",
+							   version_text(fit->cudnn.from).text));
 }
 
-static int solve(const struct compat *compat, const struct driver *driver, const struct needs *needs,
-		 struct answer *answer, struct suggestion *suggestion, struct error *err)
+static void add_range(struct needs *needs, const struct toolkit_range *within)
 {
-	if (check_hardware(needs, suggestion, err) < 0 || sift(needs, answer, err) < 0)
+	struct need need = need_of(NEED_PROGRAM, "the fix", "the fix", NULL);
+	struct framework_build *build = &need_add_option(&need, within->cuda)->build;
+
+	build->cudnn_from = build->cudnn_to = within->cudnn;
+	build->needs_cudnn = within->cudnn.count;
+	needs_add(needs, &need);
+}
+
+static int solve(const struct machine *machine, const struct needs *needs, const struct toolkit_range *within,
+		 struct answer *answer, struct error *err)
+{
+	bool is_among_needs;
+
+	if (check_hardware(needs, err) < 0 || sift(needs, answer, err) < 0)
 		return -1;
-	fits_find(compat, driver, &answer->needs, &answer->fits);
-	return answer->fits.len ? 0 : demands_collide(compat, driver, &answer->needs, err);
+	if (within)
+		add_range(&answer->needs, within);
+	fits_find(machine, &answer->needs, &answer->fits);
+	if (answer->fits.len)
+		return 0;
+
+	auto_free char *conflict = conflict_describe(machine, &answer->needs, &is_among_needs);
+
+	error_set(err, "nothing fits: %s", conflict);
+	return is_among_needs
+		       ? error_hint(err, "make the two agree, or ask about one of them: cudaenv suggest NEED")
+		       : -1;
 }
 
-int suggest_versions(const struct driver *driver, const struct project *project,
-		     struct suggestion *suggestion, struct error *err)
+/* Solves the variants from `first` to before `end`. If none fits, the error is that of the first. */
+static int solve_tier(const struct machine *machine, const struct needs *first, const struct needs *end,
+		      const struct toolkit_range *within, struct answer *best, struct error *err)
 {
-	scoped(compat) compat = {0};
+	/* Backwards, so that the first variant wins a tie. */
+	for (size_t i = (size_t)(end - first); i--;) {
+		scoped(answer) answer = {0};
+
+		if (solve(machine, &first[i], within, &answer, err) == 0 &&
+		    (!best->fits.len || fit_compare(answer.fits.items, best->fits.items) <= 0)) {
+			answer_clear(best);
+			*best = take(answer);
+		}
+	}
+	return best->fits.len ? 0 : -1;
+}
+
+int choose(const struct machine *machine, const struct project *project, const struct toolkit_range *within,
+	   struct choice *choice, struct error *err)
+{
 	scoped(variants) variants = {0};
 	scoped(answer) best = {0};
+	auto_free char *skipped = NULL;
 
-	compat_init(&compat);
 	project_variants(project, &variants);
 	if (!variants.len)
 		(void)vec_push(&variants);
-	/* Backwards, so that the first setup wins a tie, and its error is the one that stays. */
-	for (size_t i = variants.len; i--;) {
-		scoped(answer) answer = {0};
-
-		suggestion->accelerator = ACCELERATOR_CUDA;
-		if (solve(&compat, driver, &variants.items[i], &answer, suggestion, err) == 0 &&
-		    (!best.fits.len || fit_compare(answer.fits.items, best.fits.items) <= 0)) {
-			answer_clear(&best);
-			best = take(answer);
-		}
+	/* The most specific evidence comes first. If it does not fit, as with an outdated README, the next is
+	 * tried. */
+	for (size_t first = 0, end = 0; first < variants.len && !best.fits.len; first = end) {
+		while (end < variants.len && variants.items[end].tier == variants.items[first].tier)
+			end++;
+		if (solve_tier(machine, variants.items + first, variants.items + end, within, &best, err) <
+			    0 &&
+		    !skipped)
+			skipped = xasprintf("a more specific set-up is ignored, because %s", err->message);
 	}
 	if (!best.fits.len)
 		return -1;
-	*suggestion =
-		(struct suggestion){.asked = best.needs.len, .needs_compat = best.fits.items->needs_compat};
-	explain(&compat, driver, &best, &suggestion->reasons);
-	vec_each (note, &project->notes)
-		strv_add(&suggestion->reasons, *note);
-	vec_each (fit, &best.fits) {
-		bool is_equal =
-			suggestion->equals == suggestion->specs.len && fit->cost == best.fits.items->cost;
-
-		if (fit->needs_compat == suggestion->needs_compat)
-			add_specs(&compat, driver, fit, suggestion);
-		if (is_equal)
-			suggestion->equals = suggestion->specs.len;
-	}
+	if (skipped)
+		strv_add(&best.notes, skipped);
+	choice_clear(choice);
+	explain(machine, &best, &choice->reasons);
+	strv_add_all(&choice->reasons, (const char *const *)project->notes.items);
+	choice->needs = take(best.needs);
+	choice->compiles = !choice->needs.len;
+	vec_each (need, &choice->needs)
+		choice->compiles |= need->kind != NEED_PROGRAM;
+	vec_each (fit, &best.fits)
+		if (fit->needs_compat == best.fits.items->needs_compat)
+			add_candidates(machine, fit, choice);
 	return 0;
 }
 
-int suggest_for_machine(const struct strv *needs, struct suggestion *suggestion, struct error *err)
+bool choose_nearest(const struct machine *machine, const struct project *project, struct toolkit_range within,
+		    struct choice *choice)
 {
-	scoped(project) project = {0};
-	struct driver driver;
+	const struct machine nowhere = {.compat = machine->compat};
+	const struct project nothing = {0};
+	struct error ignored;
 
-	if ((needs && needs->len ? need_read(needs, &project, err) : project_read(&project, err)) < 0 ||
-	    driver_probe(&driver, false, SUGGEST_TIMEOUT_MS, err) < 0)
-		return -1;
-	if (!project.len)
-		strv_add(&project.notes, "no environment or file asks for a version of CUDA");
-	return suggest_versions(&driver, &project, suggestion, err);
+	return choose(machine, project, &within, choice, &ignored) == 0 ||
+	       choose(machine, &nothing, &within, choice, &ignored) == 0 ||
+	       choose(&nowhere, &nothing, &within, choice, &ignored) == 0;
 }
 
-void suggest_prefer_installed(struct suggestion *suggestion, const struct roots *roots)
+void choice_clear(struct choice *choice)
 {
-	for (size_t i = 0; i < suggestion->equals && !suggestion->installed; i++) {
-		char **specs = suggestion->specs.items, *text = specs[i];
-		scoped(prefix) prefix = {0};
-		struct error ignored;
-		struct spec spec;
-
-		if (spec_parse(text, &spec, &ignored) < 0 ||
-		    prefix_match(roots, &spec, NULL, &prefix, &ignored) < 0 || !prefix.name)
-			continue;
-		memmove(specs + 1, specs, i * sizeof(char *));
-		specs[0] = text;
-		suggestion->installed = true;
-		if (i)
-			strv_add_owned(
-				&suggestion->reasons,
-				xasprintf("%s is installed, and fits as well as %s", prefix.name, specs[1]));
-	}
-}
-
-void suggestion_clear(struct suggestion *suggestion)
-{
-	strv_clear(&suggestion->specs);
-	strv_clear(&suggestion->reasons);
+	needs_clear(&choice->needs);
+	strv_clear(&choice->reasons);
+	prefix_clear(&choice->installed);
+	free(take(*choice).items);
 }

@@ -1,27 +1,53 @@
-/* The best CUDA and cuDNN for this driver, these GPUs and a project or other needs. */
+/*
+ * The one place that decides which CUDA fits. It ranks the toolkits for a project and a machine.
+ * suggest, install auto, local auto, run, doctor and explain all use this ranking, so they agree.
+ * It asks no source, and writes nothing.
+ */
 #pragma once
 
-#include "host/driver.h"
+#include "choose/machine.h"
+#include "host/soname.h"
 #include "project/project.h"
-#include "select/roots.h"
+#include "select/prefix.h"
 
-struct suggestion {
-	struct strv specs; /* the best, then the others that would do, nearest first */
-	size_t equals;     /* how many of the first specs meet the needs as well as the best does */
-	struct strv reasons;
-	bool asked;        /* something asks for CUDA, beside the machine */
-	bool needs_compat; /* the driver runs these specs only with forward compatibility */
-	bool installed;    /* a prefix matches the first spec; set by suggest_prefer_installed */
-	/* Set when the call fails, with ERROR_MISSING, because the project is for other hardware. */
-	enum accelerator accelerator;
+struct candidate {
+	struct spec spec;
+	int cost;          /* candidates of equal cost meet the needs equally well */
+	bool in_full;      /* the driver and every GPU support it without limits */
+	bool needs_compat; /* the driver runs it only with forward compatibility */
 };
 
-/* When nothing fits, the error says which two needs collide. */
-must_check int suggest_versions(const struct driver *driver, const struct project *project,
-				struct suggestion *suggestion, struct error *err);
-/* The same for this machine. `needs` are as need_read takes them; with NULL or none, the project is read. */
-must_check int suggest_for_machine(const struct strv *needs, struct suggestion *suggestion,
-				   struct error *err);
-/* Puts first the best spec that an installed prefix matches, if it is as good as any. */
-void suggest_prefer_installed(struct suggestion *suggestion, const struct roots *roots);
-void suggestion_clear(struct suggestion *suggestion);
+struct choice {
+	VEC(struct candidate); /* the best first */
+	struct needs
+		needs; /* that they meet; empty if nothing asks for CUDA, so that the choice is a default */
+	bool compiles; /* false if the needs are only those of built programs, which do without nvcc */
+	struct strv reasons;     /* for the first candidate */
+	struct prefix installed; /* serves the first candidate; see choice_prefer_installed */
+};
+
+/*
+ * `within`, which may be NULL, is one more need. If nothing fits, the error names the two needs that
+ * conflict. ERROR_MISSING means that the project is for other hardware.
+ */
+must_check int choose(const struct machine *machine, const struct project *project,
+		      const struct toolkit_range *within, struct choice *choice, struct error *err);
+/* For remedies: if nothing fits, ignores the project, and then the machine too. Returns false if that fails.
+ */
+bool choose_nearest(const struct machine *machine, const struct project *project, struct toolkit_range within,
+		    struct choice *choice);
+
+/* Puts a candidate first. */
+void choice_promote(struct choice *choice, struct candidate *candidate);
+/* Finds the prefix that a candidate's spec selects, if that prefix serves the needs on this machine. */
+bool choice_find_prefix(const struct choice *choice, const struct candidate *candidate,
+			const struct machine *machine, const struct roots *roots, struct prefix *prefix);
+/*
+ * Puts first the best candidate that is installed, if it meets the needs as well as any other.
+ * Among those, the prefix `favorite`, which may be NULL, wins.
+ */
+void choice_prefer_installed(struct choice *choice, const struct machine *machine, const struct roots *roots,
+			     const struct prefix *favorite);
+/* The command that selects the first candidate, after installing what it lacks. */
+char *choice_command(const struct choice *choice);
+void choice_clear(struct choice *choice);

@@ -1,4 +1,4 @@
-/* The demands of needs, driver and GPUs in words, and the search for two that exclude each other. */
+/* Describes what the needs, the driver and the GPUs require, and finds two of them that conflict. */
 #include "choose/fit.h"
 
 char *demand_of_need(const struct need *need)
@@ -8,9 +8,7 @@ char *demand_of_need(const struct need *need)
 
 	vec_each (option, need) {
 		const struct framework_build *build = &option->build;
-		struct short_text versions = range_text((struct range){build->cuda_from, build->cuda_to});
-		auto_free char *range =
-			*versions.text ? xasprintf("CUDA %s", versions.text) : xstrdup("any CUDA");
+		auto_free char *range = range_describe_cuda((struct range){build->cuda_from, build->cuda_to});
 
 		strv_add_unique(&ranges, range);
 	}
@@ -39,7 +37,7 @@ char *demand_of_gpu(const struct compat *compat, const struct gpu *gpu)
 
 /* Parties are numbered: the needs, then the driver, then the GPUs. */
 struct parties {
-	const struct compat *compat;
+	const struct machine *machine;
 	const struct driver *driver;
 	const struct needs *needs;
 };
@@ -47,7 +45,7 @@ struct parties {
 static bool agree(const struct parties *parties, size_t one, size_t other)
 {
 	size_t count = parties->needs->len;
-	struct driver machine = {0};
+	struct machine machine = {.is_here = parties->machine->is_here, .compat = parties->machine->compat};
 	scoped(needs) needs = {0};
 	scoped(fits) fits = {0};
 
@@ -55,15 +53,16 @@ static bool agree(const struct parties *parties, size_t one, size_t other)
 		if (party < count) {
 			needs_add_copy(&needs, &parties->needs->items[party]);
 		} else if (party == count) {
-			machine.cuda = parties->driver->cuda;
-			memcpy(machine.release, parties->driver->release, sizeof(machine.release));
+			machine.driver = *parties->driver;
+			machine.driver.gpu_count = 0;
 		} else {
-			machine.gpus[machine.gpu_count++] = parties->driver->gpus[party - count - 1];
+			machine.driver.gpus[machine.driver.gpu_count++] =
+				parties->driver->gpus[party - count - 1];
 		}
 		if (one == other)
 			break;
 	}
-	fits_find(parties->compat, &machine, &needs, &fits);
+	fits_find(&machine, &needs, &fits);
 	return fits.len;
 }
 
@@ -73,9 +72,9 @@ static char *describe(const struct parties *parties, size_t party, size_t rival)
 	size_t count = parties->needs->len;
 
 	if (party >= count)
-		return party == count
-			       ? demand_of_driver(parties->driver)
-			       : demand_of_gpu(parties->compat, &parties->driver->gpus[party - count - 1]);
+		return party == count ? demand_of_driver(parties->driver)
+				      : demand_of_gpu(&parties->machine->compat,
+						      &parties->driver->gpus[party - count - 1]);
 
 	const struct need *need = &parties->needs->items[party];
 	const struct framework_build *build = &need->items->build;
@@ -91,37 +90,51 @@ static char *describe(const struct parties *parties, size_t party, size_t rival)
 	return take(demand);
 }
 
-int demands_collide(const struct compat *compat, const struct driver *driver, const struct needs *needs,
-		    struct error *err)
+/* If the toolkit fits the machine and only the cuDNN that a need requires does not, says why. */
+static char *cudnn_conflict(const struct machine *machine, const struct need *need)
 {
-	struct parties parties = {compat, driver, needs};
-	size_t count = needs->len + 1 + driver->gpu_count;
+	struct machine nowhere = {.compat = machine->compat};
+	scoped(fits) fits = {0};
+	scoped(strv) cudnns = {0};
+	auto_free char *problem = NULL;
+
+	fits_find(&nowhere, &(struct needs){(struct need *)need, 1}, &fits);
+	if (!fits.len || !fits.items->needs_cudnn ||
+	    compat_driver_fit(&machine->driver, fits.items->cuda) == DRIVER_TOO_OLD)
+		return NULL;
+	fit_cudnns(machine, fits.items, &cudnns, &problem);
+	return cudnns.len ? NULL : take(problem);
+}
+
+char *conflict_describe(const struct machine *machine, const struct needs *needs, bool *is_among_needs)
+{
+	struct parties parties = {machine, &machine->driver, needs};
+	size_t count = needs->len + 1 + machine->driver.gpu_count;
 	scoped(strv) all = {0};
 
+	*is_among_needs = false;
 	for (size_t one = 0; one < count; one++) {
 		auto_free char *alone = describe(&parties, one, needs->len);
 
 		if (!agree(&parties, one, one))
-			return error_set(err, "nothing fits: %s, and cudaenv knows no such toolkit", alone);
-		if (one != needs->len || driver->cuda.count)
+			return xasprintf("%s, and cudaenv knows no such toolkit", alone);
+		if (one != needs->len || machine->driver.cuda.count)
 			strv_add_unique(&all, alone);
 	}
 	for (size_t other = 1; other < count; other++)
 		for (size_t one = 0; one < other; one++) {
 			if (agree(&parties, one, other))
 				continue;
+			*is_among_needs = other < needs->len;
 
 			auto_free char *first = describe(&parties, one, other);
 			auto_free char *second = describe(&parties, other, one);
+			auto_free char *cudnn = one < needs->len && !*is_among_needs
+							? cudnn_conflict(machine, &needs->items[one])
+							: NULL;
 
-			error_set(err, "nothing fits: %s, but %s", first, second);
-			if (other < needs->len)
-				error_hint(err,
-					   "make the two agree, or ask for one alone: cudaenv suggest NEED");
-			return -1;
+			return cudnn ? xasprintf("%s and cuDNN, but %s", first, cudnn)
+				     : xasprintf("%s, but %s", first, second);
 		}
-
-	auto_free char *joined = strv_join(&all, "; ");
-
-	return error_set(err, "nothing fits all of these: %s", joined);
+	return strv_join(&all, "; ");
 }

@@ -37,28 +37,37 @@ static int cost_of(const struct need *need, const struct need_option *option, st
 	       (option->rank ? COST_OF_PIN + option->rank : 0);
 }
 
-/* Another toolkit gives a framework no kernels for a GPU that its own did not know. */
-static bool runs_on(const struct compat *compat, const struct need *need, const struct need_option *option,
-		    struct version cc)
+enum gpu_fit fit_build_to_gpu(const struct compat *compat, const char *framework,
+			      const struct framework_build *build, struct version cc)
 {
-	const struct framework_build *build = &option->build;
+	enum gpu_fit fit = build->cuda_to.count ? compat_gpu_fit(compat, cc, build->cuda_to) : GPU_FITS;
 
-	return range_holds((struct range){build->cc_min, build->cc_max}, cc) &&
-	       (need->kind != NEED_FRAMEWORK || build->cuda_to.count < 2 ||
-		compat_gpu_fit(compat, cc, build->cuda_to) >= GPU_SAME_MAJOR);
+	if (!range_holds((struct range){build->cc_min, build->cc_max}, cc))
+		return GPU_TOO_OLD;
+	/* PyTorch's wheels carry no PTX, unless their own list of architectures says so. */
+	return fit == GPU_ONLY_PTX && text_is(framework, "torch") && !build->cc_min.count ? GPU_TOO_OLD : fit;
 }
 
-const struct need_option *fit_option(const struct compat *compat, const struct driver *driver,
-				     const struct need *need, struct version cuda)
+static bool runs_on(const struct compat *compat, const struct need *need, const struct framework_build *build,
+		    struct version cc)
+{
+	if (need->kind == NEED_FRAMEWORK)
+		return fit_build_to_gpu(compat, need->name, build, cc) >= GPU_SAME_MAJOR;
+	return range_holds((struct range){build->cc_min, build->cc_max}, cc);
+}
+
+const struct need_option *fit_option(const struct machine *machine, const struct need *need,
+				     struct version cuda)
 {
 	const struct need_option *best = NULL;
 
 	vec_each (option, need) {
 		bool serves = distance(need, option, cuda) >= 0;
 
-		for (size_t i = 0; serves && i < driver->gpu_count; i++)
-			serves = runs_on(compat, need, option, driver->gpus[i].cc);
-		/* Only torch is worth a pin for the sake of a minor. */
+		for (size_t i = 0; serves && i < machine->driver.gpu_count; i++)
+			serves = runs_on(&machine->compat, need, &option->build, machine->driver.gpus[i].cc);
+		/* For any framework but torch, the default build is better than a pinned one of a nearer
+		 * minor. */
 		if (serves && (!best || ((best->rank || !option->rank || text_is(need->name, "torch")) &&
 					 cost_of(need, option, cuda) < cost_of(need, best, cuda))))
 			best = option;
@@ -66,7 +75,7 @@ const struct need_option *fit_option(const struct compat *compat, const struct d
 	return best;
 }
 
-/* Within a major a later cuDNN serves for an earlier. False if the majors differ. */
+/* Within a major, a later cuDNN can replace an earlier one. Returns false if the majors differ. */
 static bool join_cudnn(struct fit *fit, const struct framework_build *build)
 {
 	struct range both = range_intersect(fit->cudnn, (struct range){build->cudnn_from, build->cudnn_to});
@@ -88,7 +97,10 @@ static bool is_brought(const struct needs *needs, const struct need_option *cons
 	return false;
 }
 
-/* The cuDNN of an image, or of a framework that has its own, counts only where nothing depends on one. */
+/*
+ * A cuDNN that something loads from the toolkit comes first. Only if there is none is the cuDNN of an image,
+ * or of a framework that brings its own, taken as a wish.
+ */
 static bool choose_cudnn(const struct needs *needs, const struct need_option *const *chosen, struct fit *fit)
 {
 	for (int is_wish = 0; is_wish <= 1 && !fit->needs_cudnn; is_wish++)
@@ -107,13 +119,12 @@ static bool choose_cudnn(const struct needs *needs, const struct need_option *co
 	return true;
 }
 
-static bool meet_needs(const struct compat *compat, const struct driver *driver, const struct needs *needs,
-		       struct fit *fit)
+static bool meet_needs(const struct machine *machine, const struct needs *needs, struct fit *fit)
 {
 	auto_free const struct need_option **chosen = xcalloc(needs->len + 1, sizeof(void *));
 
 	for (size_t i = 0; i < needs->len; i++) {
-		chosen[i] = fit_option(compat, driver, &needs->items[i], fit->cuda);
+		chosen[i] = fit_option(machine, &needs->items[i], fit->cuda);
 		if (!chosen[i] && needs->items[i].len)
 			return false;
 		fit->cost += chosen[i] ? cost_of(&needs->items[i], chosen[i], fit->cuda) : 0;
@@ -121,37 +132,30 @@ static bool meet_needs(const struct compat *compat, const struct driver *driver,
 	return choose_cudnn(needs, chosen, fit);
 }
 
-static bool admits_compat(const struct compat *compat, struct version cuda)
+static bool meet_machine(const struct machine *machine, bool asked, struct fit *fit)
 {
-	struct version branch = version_of(compat_toolkit_cell(compat, cuda, "driver_branch"));
-	auto_free char *obstacle = branch.count ? forward_compat_obstacle(branch) : NULL;
+	const struct driver *driver = &machine->driver;
 
-	return branch.count && !obstacle && strcasecmp(setting("CUDAENV_COMPAT") ?: "", "never") != 0;
-}
-
-static bool meet_machine(const struct compat *compat, const struct driver *driver, bool asked,
-			 struct fit *fit)
-{
 	fit->in_full = compat_driver_fit(driver, fit->cuda) == DRIVER_FITS;
 	fit->needs_compat = compat_driver_fit(driver, fit->cuda) == DRIVER_TOO_OLD;
 	for (size_t i = 0; i < driver->gpu_count; i++) {
-		enum gpu_fit gpu = compat_gpu_fit(compat, driver->gpus[i].cc, fit->cuda);
+		enum gpu_fit gpu = compat_gpu_fit(&machine->compat, driver->gpus[i].cc, fit->cuda);
 
 		if (gpu < GPU_SAME_MAJOR)
 			return false;
 		fit->in_full &= gpu == GPU_FITS;
 	}
-	return !fit->needs_compat || (asked && admits_compat(compat, fit->cuda));
+	return !fit->needs_compat || (asked && machine->is_here && machine_needs_compat(fit->cuda));
 }
 
-void fit_cudnns(const struct compat *compat, const struct driver *driver, const struct fit *fit,
-		struct strv *cudnns, char **passed_over)
+void fit_cudnns(const struct machine *machine, const struct fit *fit, struct strv *cudnns, char **passed_over)
 {
-	struct driver machine = *driver;
+	const struct compat *compat = &machine->compat;
+	struct driver driver = machine->driver;
 	size_t count = compat->cudnn.len;
 
 	if (fit->needs_compat)
-		*machine.release = '\0';
+		*driver.release = '\0';
 	/* Downwards through those that are asked for, then upwards through the later ones of their major. */
 	for (size_t step = 0; step < 2 * count; step++) {
 		struct version cudnn = version_of(
@@ -163,7 +167,7 @@ void fit_cudnns(const struct compat *compat, const struct driver *driver, const 
 		    !(step < count ? range_holds(fit->cudnn, cudnn) : is_later))
 			continue;
 
-		char *problem = compat_cudnn_problem(compat, &machine, cudnn, fit->cuda);
+		char *problem = compat_cudnn_problem(compat, &driver, cudnn, fit->cuda);
 
 		if (!problem)
 			strv_add(cudnns, version_text(cudnn).text);
@@ -173,15 +177,27 @@ void fit_cudnns(const struct compat *compat, const struct driver *driver, const 
 	}
 }
 
-/* A cuDNN that was never built for the toolkit may still come from a file; one that cannot run here may not.
- */
-static bool has_cudnn(const struct compat *compat, const struct driver *driver, const struct fit *fit)
+/* Whether something loads cuDNN from the toolkit, as opposed to bringing its own. */
+static bool depends_on_cudnn(const struct machine *machine, const struct needs *needs, struct version cuda)
+{
+	vec_each (need, needs) {
+		const struct need_option *option = fit_option(machine, need, cuda);
+
+		if (option && option->build.needs_cudnn && !option->build.brings_libraries)
+			return true;
+	}
+	return false;
+}
+
+/* A cuDNN that was never built for the toolkit may still come from a file. One that cannot run here is no
+ * use. */
+static bool has_cudnn(const struct machine *machine, const struct needs *needs, const struct fit *fit)
 {
 	scoped(strv) cudnns = {0};
 	auto_free char *problem = NULL;
 
-	fit_cudnns(compat, driver, fit, &cudnns, &problem);
-	return cudnns.len || !problem;
+	fit_cudnns(machine, fit, &cudnns, &problem);
+	return cudnns.len || !problem || !depends_on_cudnn(machine, needs, fit->cuda);
 }
 
 int fit_compare(const struct fit *a, const struct fit *b)
@@ -215,21 +231,40 @@ static void list_toolkits(const struct compat *compat, const struct needs *needs
 						.text);
 }
 
-void fits_find(const struct compat *compat, const struct driver *driver, const struct needs *needs,
-	       struct fits *fits)
+void fits_find(const struct machine *machine, const struct needs *needs, struct fits *fits)
 {
 	scoped(strv) toolkits = {0};
 
-	list_toolkits(compat, needs, &toolkits);
+	list_toolkits(&machine->compat, needs, &toolkits);
 	vec_each (toolkit, &toolkits) {
 		struct fit fit = {version_of(*toolkit)};
 
-		if (meet_needs(compat, driver, needs, &fit) &&
-		    meet_machine(compat, driver, needs->len, &fit) &&
-		    (!fit.needs_cudnn || has_cudnn(compat, driver, &fit)))
+		if (meet_needs(machine, needs, &fit) && meet_machine(machine, needs->len, &fit) &&
+		    (!fit.needs_cudnn || has_cudnn(machine, needs, &fit)))
 			*vec_push(fits) = fit;
 	}
 	vec_sort(fits, compare_fits);
+}
+
+const char *fit_describe(const struct machine *machine, struct version cuda)
+{
+	struct fit fit = {cuda};
+
+	if (!machine->driver.cuda.count)
+		return NULL;
+	for (size_t i = 0; i < machine->driver.gpu_count; i++) {
+		enum gpu_fit gpu = compat_gpu_fit(&machine->compat, machine->driver.gpus[i].cc, cuda);
+
+		if (gpu < GPU_SAME_MAJOR)
+			return gpu == GPU_TOO_OLD ? "too new for the GPU"
+						  : "older than the GPU: only PTX runs";
+	}
+	if (!meet_machine(machine, true, &fit))
+		return "needs a newer driver";
+	if (compat_driver_fit(&machine->driver, cuda) == DRIVER_FITS)
+		return "fits here";
+	return machine_needs_compat(cuda) ? "fits here, with compat"
+					  : "newer than the driver: PTX does not run";
 }
 
 void fits_clear(struct fits *fits)

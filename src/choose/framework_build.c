@@ -1,123 +1,67 @@
 #include "choose/framework_build.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "choose/fit.h"
 #include "project/framework.h"
 #include "shell/shell.h"
 
-/* In `install`, $V is the release and $M the CUDA major. */
-static const struct recipe {
-	const char *framework, *packages, *replaced, *install, *conda;
-} recipes[] = {
-	{"torch", "torch", "", NULL, "pytorch-gpu"},
-	{"jax", "jaxlib", "jax-cuda*", "'jax[cuda$M]==$V.*'", "jax 'jaxlib=*=cuda*'"},
-	{"tensorflow", "tensorflow*", "tensorflow tensorflow-cpu", "'tensorflow[and-cuda]==$V.*'",
-	 "tensorflow-gpu"},
-	{"cupy", "cupy*", "cupy cupy-cuda* cupy-rocm*", "'cupy-cuda$Mx==$V.*'", "cupy"},
-	{"onnxruntime", "onnxruntime*", "onnxruntime onnxruntime-gpu", "'onnxruntime-gpu==$V.*'",
-	 "'onnxruntime=*=*cuda'"},
-};
-
-struct search {
-	struct table builds;
-	struct compat compat;
-	const struct recipe *recipe;
-	const struct driver *driver;
-};
-
-struct choice {
-	struct version release, cuda;
-	bool other_index;
-};
-
-static void search_clear(struct search *search)
+/* The releases in the table, in the order to try: the wanted one, later ones upwards, earlier ones downwards.
+ */
+static void list_releases(const struct table *builds, const char *framework, struct version wanted,
+			  struct strv *releases)
 {
-	table_clear(&search->builds);
-	compat_clear(&search->compat);
-}
+	scoped(strv) all = {0};
 
-static struct version cell(const struct search *search, const struct strv *row, const char *column)
-{
-	return version_of(table_cell(&search->builds, row, column));
-}
-
-static bool covers(const struct search *search, const struct strv *row, struct version release)
-{
-	return text_is(row->items[0], search->recipe->framework) &&
-	       version_compare_shared(release, cell(search, row, "from")) >= 0 &&
-	       version_compare_shared(release, cell(search, row, "to")) <= 0;
-}
-
-static bool runs(const struct search *search, const struct strv *row)
-{
-	struct version cuda = cell(search, row, "cuda"), least = cell(search, row, "cc_min");
-	bool is_torch = !search->recipe->install;
-
-	/* PyTorch's builds for 12.8 and later began to leave out old GPUs. */
-	if (is_torch && !least.count && version_compare(cuda, version_of("12.8")) >= 0)
-		least = version_of("7.5");
-	for (size_t i = 0; i < search->driver->gpu_count; i++) {
-		struct version cc = search->driver->gpus[i].cc;
-
-		if (version_compare(cc, least) < 0 ||
-		    compat_gpu_fit(&search->compat, cc, cuda) < (is_torch ? GPU_SAME_MAJOR : GPU_ONLY_PTX))
-			return false;
-	}
-
-	struct version cudnn = cell(search, row, "cudnn");
-	auto_free char *problem =
-		cudnn.count > 1 ? compat_cudnn_problem(&search->compat, search->driver, cudnn, cuda) : NULL;
-
-	return !problem && compat_driver_fit(search->driver, cuda) != DRIVER_TOO_OLD;
-}
-
-/* The release wanted, then the next later, then the next earlier; then the newest CUDA served in full. */
-static bool is_better(const struct search *search, struct choice a, struct choice b, struct version wanted)
-{
-	int order = version_compare_shared(a.release, b.release);
-	bool a_later = wanted.count && version_compare_shared(a.release, wanted) >= 0,
-	     b_later = wanted.count && version_compare_shared(b.release, wanted) >= 0;
-	enum driver_fit a_fit = compat_driver_fit(search->driver, a.cuda),
-			b_fit = compat_driver_fit(search->driver, b.cuda);
-
-	if (a_later != b_later)
-		return a_later;
-	if (order)
-		return (order < 0) == a_later;
-	return a_fit != b_fit ? a_fit > b_fit
-			      : (version_compare(a.cuda, b.cuda) > 0) == (a_fit == DRIVER_FITS);
-}
-
-/* `own` is the CUDA of the build that is there, if any. */
-static struct choice choose(const struct search *search, struct version wanted, struct version own)
-{
-	struct choice best = {0};
-
-	vec_each (row, &search->builds) {
-		const struct version releases[] = {wanted, cell(search, row, "from"),
-						   cell(search, row, "to")};
-
-		bool other_index = text_is(table_cell(&search->builds, row, "index"), "other");
-
-		/* Only torch's other indexes can be named. A build whose cuDNN is not known is unofficial. */
-		if (other_index && (search->recipe->install || !cell(search, row, "cudnn").count))
-			continue;
-		for (size_t i = 0; i < COUNT(releases); i++) {
-			struct choice choice = {releases[i], cell(search, row, "cuda"), other_index};
-			bool is_own = own.count && version_compare_shared(choice.release, wanted) == 0 &&
-				      version_compare_shared(choice.cuda, own) == 0;
-
-			if (choice.release.count && !is_own && covers(search, row, choice.release) &&
-			    runs(search, row) &&
-			    (!best.release.count || is_better(search, choice, best, wanted)))
-				best = choice;
+	vec_each (row, builds)
+		if (text_is(row->items[0], framework)) {
+			strv_add_unique(&all, table_cell(builds, row, "from"));
+			strv_add_unique(&all, table_cell(builds, row, "to"));
 		}
+	version_sort(&all);
+	if (wanted.count)
+		strv_add(releases, version_text(wanted).text);
+	vec_each (release, &all)
+		if (version_compare_shared(version_of(*release), wanted) > 0)
+			strv_add(releases, *release);
+	for (size_t i = all.len; i--;)
+		strv_add_unique(releases, all.items[i]);
+}
+
+/* The build that the chooser would take for the nearest release. `skipped` is the CUDA of a build of
+ * `wanted`. */
+static struct need_option find_option(const struct machine *machine, const char *framework,
+				      struct version wanted, struct version skipped)
+{
+	scoped(table) builds = {0};
+	scoped(strv) releases = {0};
+
+	table_load(&builds, "frameworks.tsv");
+	list_releases(&builds, framework, wanted, &releases);
+	vec_each (text, &releases) {
+		struct version release = version_of(*text);
+		/* Only torch's other indexes can be named in a command. */
+		struct framework_query query = {framework,
+						{release, release},
+						.choice = text_is(framework, "torch") ? CHOICE_PYPI_FIRST
+										      : CHOICE_PYPI};
+		scoped(need) need = need_of(NEED_FRAMEWORK, framework, framework, NULL);
+		scoped(fits) fits = {0};
+
+		framework_add_options(&builds, &query, &need);
+		for (size_t i = need.len; text == releases.items && skipped.count && i--;)
+			if (version_compare_shared(need.items[i].build.cuda_from, skipped) == 0)
+				need.items[i] = need.items[--need.len];
+		if (need.len)
+			fits_find(machine, &(struct needs){&need, 1}, &fits);
+		if (fits.len && !fits.items->needs_compat)
+			return *fit_option(machine, &need, fits.items->cuda);
 	}
-	return best;
+	return (struct need_option){0};
 }
 
 char *framework_build_installer(const struct installed *installed)
 {
-	if (!installed || !installed->python.folder)
+	if (!installed->python.folder)
 		return xstrdup("python3 -m pip");
 
 	auto_free char *config = file_text(installed->python.folder, "pyvenv.cfg");
@@ -129,100 +73,162 @@ char *framework_build_installer(const struct installed *installed)
 	return xasprintf("%s -m pip", installed->python.origin == PYTHON_PROJECT ? quoted : "python3");
 }
 
-static bool is_from_conda(const struct installed *installed, const struct recipe *recipe)
+static bool is_from_conda(const struct installed *installed, const char *packages)
 {
-	const struct python_package *package =
-		installed ? python_packages_find(&installed->packages, recipe->packages) : NULL;
+	const struct python_package *package = python_packages_find(&installed->packages, packages);
 	auto_free char *installer = package ? file_text(package->info, "INSTALLER") : NULL;
 
 	return installer && text_after(installer, "conda");
 }
 
-/* uv knows PyTorch's own indexes by name. The companions must be of the same build. */
-static char *torch_command(const struct installed *installed, struct choice choice)
+/* uv knows PyTorch's own indexes by name. torchvision and torchaudio must be of the same build. */
+static char *torch_command(const struct installed *installed, const struct need_option *option)
 {
 	auto_free char *pip = framework_build_installer(installed);
+	struct version cuda = option->build.cuda_from;
 	struct strbuf command = {0};
 
-	if (choice.other_index)
+	if (option->is_elsewhere)
 		strbuf_printf(&command, "uv pip install%s --reinstall --torch-backend cu%d%d",
-			      installed && installed->python.origin == PYTHON_ON_PATH ? " --python python3"
-										      : "",
-			      choice.cuda.part[0], choice.cuda.part[1]);
+			      installed->python.origin == PYTHON_ON_PATH ? " --python python3" : "",
+			      cuda.part[0], cuda.part[1]);
 	else
 		strbuf_printf(&command, "%s install --force-reinstall", pip);
-	strbuf_printf(&command, " 'torch==%s.*'", version_text(version_cut(choice.release, 2)).text);
-	for (size_t i = 0; installed && i < installed->packages.len; i++)
-		if (text_matches(installed->packages.items[i].name, TORCH_COMPANIONS))
-			strbuf_printf(&command, " %s", installed->packages.items[i].name);
+	strbuf_printf(&command, " 'torch==%s.*'", version_text(version_cut(option->release, 2)).text);
+	vec_each (package, &installed->packages)
+		if (text_matches(package->name, TORCH_COMPANIONS))
+			strbuf_printf(&command, " %s", package->name);
 	return strbuf_detach(&command);
 }
 
-static char *pip_command(const struct installed *installed, const struct recipe *recipe, struct choice choice)
+static char *pip_command(const struct installed *installed, const char *requirement,
+			 const char *replaced_patterns, const struct need_option *option)
 {
 	auto_free char *pip = framework_build_installer(installed);
 	scoped(strbuf) replaced = {0};
 	scoped(strbuf) wanted = {0};
 
-	strbuf_puts(&wanted, recipe->install);
-	strbuf_replace(&wanted, "$V", version_text(choice.release).text);
-	strbuf_replace(&wanted, "$M", version_text(version_cut(choice.cuda, 1)).text);
-	for (size_t i = 0; installed && i < installed->packages.len; i++) {
-		const char *name = installed->packages.items[i].name;
-
-		if (text_matches(name, recipe->replaced) && text_is_word(name, "-"))
-			strbuf_printf(&replaced, " %s", name);
-	}
+	strbuf_puts(&wanted, requirement);
+	strbuf_replace(&wanted, "$V", version_text(option->release).text);
+	strbuf_replace(&wanted, "$M", version_text(version_cut(option->build.cuda_from, 1)).text);
+	vec_each (package, &installed->packages)
+		if (text_matches(package->name, replaced_patterns) && text_is_word(package->name, "-"))
+			strbuf_printf(&replaced, " %s", package->name);
 	return replaced.len
 		       ? xasprintf("%s uninstall%s && %s install %s", pip, replaced.data, pip, wanted.data)
 		       : xasprintf("%s install %s", pip, wanted.data);
 }
 
-static void find(struct replacement *replacement, const struct installed *installed, const char *framework,
-		 struct version release, const struct driver *driver, bool avoids_pypi)
+static void describe(struct replacement *replacement, const struct installed *installed,
+		     const char *framework, const struct need_option *option)
 {
-	const struct installed_framework *own = installed ? installed_find(installed, framework) : NULL;
-	scoped(search) search = {.driver = driver};
+	struct version cuda = option->build.cuda_from;
+	scoped(table) table = {0};
 
-	for (size_t i = 0; i < COUNT(recipes); i++)
-		if (text_is(recipes[i].framework, framework))
-			search.recipe = &recipes[i];
-	if (!search.recipe)
+	table_load(&table, "framework-installs.tsv");
+
+	const struct strv *row = table_find(&table, framework);
+	const char *requirement = table_cell(&table, row, "pip");
+
+	if (!row || !option->release.count)
 		return;
-	table_load(&search.builds, "frameworks.tsv");
-	compat_init(&search.compat);
-
-	struct choice choice = choose(&search, version_cut(release, search.recipe->install ? 3 : 2),
-				      own ? own->build.cuda_from : (struct version){0});
-	int major = choice.cuda.part[0];
-
-	if (!choice.release.count)
-		return;
-	choice.other_index |= avoids_pypi;
-	if (is_from_conda(installed, search.recipe)) {
-		replacement->title = xasprintf("a build for CUDA %d", major);
-		replacement->command =
-			xasprintf("conda install -c conda-forge %s 'cuda-version>=%s,<%d'",
-				  search.recipe->conda, version_text(choice.cuda).text, major + 1);
+	if (is_from_conda(installed, table_cell(&table, row, "packages"))) {
+		replacement->title = xasprintf("a build for CUDA %d", cuda.part[0]);
+		replacement->command = xasprintf("conda install -c conda-forge %s 'cuda-version>=%s,<%d'",
+						 table_cell(&table, row, "conda"), version_text(cuda).text,
+						 cuda.part[0] + 1);
 		return;
 	}
-	replacement->title =
-		xasprintf("%s %s for CUDA %s", framework, version_text(choice.release).text,
-			  version_text(version_cut(choice.cuda, search.recipe->install ? 1 : 2)).text);
-	replacement->command = search.recipe->install ? pip_command(installed, search.recipe, choice)
-						      : torch_command(installed, choice);
+	replacement->title = xasprintf("%s %s for CUDA %s", framework, version_text(option->release).text,
+				       version_text(version_cut(cuda, *requirement ? 1 : 2)).text);
+	replacement->command = *requirement ? pip_command(installed, requirement,
+							  table_cell(&table, row, "replaced"), option)
+					    : torch_command(installed, option);
 }
 
-void framework_build_find(struct replacement *replacement, const struct installed *installed,
-			  const char *framework, struct version release, const struct driver *driver)
+void framework_build_find(struct replacement *replacement, const struct machine *machine,
+			  const struct installed *installed, const char *framework, struct version release,
+			  bool avoids_pypi)
 {
-	find(replacement, installed, framework, release, driver, OS_IS_WINDOWS);
+	const struct installed_framework *own = installed_find(installed, framework);
+	struct need_option option =
+		find_option(machine, framework, version_cut(release, text_is(framework, "torch") ? 2 : 3),
+			    own ? own->build.cuda_from : (struct version){0});
+
+	option.is_elsewhere |= avoids_pypi;
+	describe(replacement, installed, framework, &option);
 }
 
-void framework_build_find_torch(struct replacement *replacement, const struct installed *installed,
-				struct version release, const struct driver *driver)
+/* Copies the need with only the builds that are installed, or that pip would install. */
+static void keep_default_builds(const struct need *need, struct needs *alone)
 {
-	find(replacement, installed, "torch", release, driver, true);
+	needs_add_copy(alone, need);
+	alone->items->len = 0;
+	vec_each (option, need)
+		if (!option->rank)
+			*vec_push(alone->items) = *option;
+}
+
+/* Why the default build is of no use with this machine and toolkit, or NULL. */
+static char *find_trouble(const struct machine *machine, const struct needs *alone, struct version cuda,
+			  bool *runs)
+{
+	const struct need *need = alone->items;
+	scoped(fits) fits = {0};
+	bool ignored;
+
+	fits_find(machine, alone, &fits);
+	*runs = fits.len;
+	if (!*runs) {
+		auto_free char *conflict = conflict_describe(machine, alone, &ignored);
+
+		return xasprintf("%s cannot use the GPU: %s", need->name, conflict);
+	}
+	if (!cuda.count || !text_is(need->name, "torch") || fit_option(machine, need, cuda))
+		return NULL;
+
+	auto_free char *demand = demand_of_need(need);
+
+	return xasprintf("%s, but CUDA %s is selected, so torch will refuse to build extensions", demand,
+			 version_text(cuda).text);
+}
+
+static void check_build(const struct machine *machine, const struct need *need, struct version cuda,
+			struct findings *findings)
+{
+	const struct need_option *option = cuda.count ? fit_option(machine, need, cuda) : NULL;
+	scoped(needs) alone = {0};
+	scoped(installed) installed = {0};
+	scoped(replacement) replacement = {0};
+	bool runs;
+
+	keep_default_builds(need, &alone);
+
+	auto_free char *trouble = alone.items->len ? find_trouble(machine, &alone, cuda, &runs) : NULL;
+
+	if (!trouble)
+		return;
+	installed_read(&installed);
+
+	const struct installed_framework *own = installed_find(&installed, need->name);
+	if (option && option->rank && compat_driver_fit(&machine->driver, cuda) != DRIVER_TOO_OLD)
+		describe(&replacement, &installed, need->name, option);
+	else if (!runs)
+		framework_build_find(&replacement, machine, &installed, need->name,
+				     own ? version_of(own->version) : need->items->release, OS_IS_WINDOWS);
+	if (replacement.title)
+		text_replace(&trouble, xasprintf("%s; %s fits", trouble, replacement.title));
+	findings_add(findings, "framework-conflict", SEVERITY_WARNING, take(trouble),
+		     replacement.command ? take(replacement.command)
+					 : xstrdup(runs ? "cudaenv local auto" : NULL));
+}
+
+void framework_builds_check(const struct machine *machine, const struct needs *needs, struct version cuda,
+			    struct findings *findings)
+{
+	vec_each (need, needs)
+		if (need->kind == NEED_FRAMEWORK)
+			check_build(machine, need, version_cut(cuda, 2), findings);
 }
 
 void replacement_clear(struct replacement *replacement)

@@ -1,21 +1,26 @@
 #include "choose/machine.h"
 #include "base/path.h"
+#include "host/gpu_list.h"
 #include "host/platform.h"
+#include "host/system.h"
 #include "select/forward_compat.h"
 
 #include <dlfcn.h>
 
 enum {
-	TIMEOUT_MS = 5000
+	TIMEOUT_MS = 10000
 };
 
 int machine_ask(struct machine *machine, struct error *err)
 {
-	if (!machine->compat.toolkits.len)
-		compat_init(&machine->compat);
-	if (!machine->known && driver_probe(&machine->driver, false, TIMEOUT_MS, err) < 0)
+	if (machine->is_here)
+		return 0;
+	compat_clear(&machine->compat);
+	compat_init(&machine->compat);
+	if (driver_probe(&machine->driver, false, TIMEOUT_MS, err) < 0 ||
+	    gpu_list_apply(machine->gpus, &machine->driver, err) < 0)
 		return -1;
-	machine->known = true;
+	machine->is_here = true;
 	return 0;
 }
 
@@ -28,22 +33,17 @@ bool machine_needs_compat(struct version cuda)
 	return branch.count && !obstacle && strcasecmp(setting("CUDAENV_COMPAT") ?: "", "never") != 0;
 }
 
+bool machine_requires_compat(struct version cuda)
+{
+	/* A driver runs the machine code of every minor of its own CUDA major. */
+	return machine_needs_compat(cuda) && machine_needs_compat((struct version){2, {cuda.part[0], 0}});
+}
+
 int machine_libstdcxx(void)
 {
-	/* The last number of libstdc++.so.6.0.N, from gcc 5 on. gcc 9.3 and 10 share 28. */
-	static const int firsts[] = {21, 22, 23, 25, 26, 28, 29, 30, 31, 33, 34};
 	auto_free char *path = os_library_path(dlopen("libstdc++.so.6", RTLD_LAZY));
-	int gcc = 0;
 
-	if (!path)
-		return 0;
-
-	auto_free char *real = realpath(path, NULL);
-	int number = version_of(text_after(path_name(real ?: ""), "libstdc++.so.6.0.")).part[0];
-
-	for (size_t i = 0; i < COUNT(firsts) && number >= firsts[i]; i++)
-		gcc = 5 + (int)i + (i + 1 == COUNT(firsts) ? number - firsts[i] : 0);
-	return gcc;
+	return system_libstdcxx_gcc(path);
 }
 
 static void add_misfit(struct strv *misfits, char *problem)

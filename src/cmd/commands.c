@@ -4,8 +4,8 @@
 #define COMMANDS(...) ((const struct command *const[]){__VA_ARGS__, NULL})
 
 const struct command_group command_groups[] = {
-	{"Install", COMMANDS(&install_command, &add_command, &uninstall_command, &adopt_command,
-			     &list_command, &info_command)},
+	{"Install", COMMANDS(&install_command, &add_command, &upgrade_command, &uninstall_command,
+			     &adopt_command, &list_command, &info_command)},
 	{"Select", COMMANDS(&use_command, &local_command, &global_command, &switch_command, &current_command,
 			    &prefix_command, &which_command, &env_command, &exec_command, &run_in_command,
 			    &init_command, &completions_command)},

@@ -8,7 +8,7 @@ extern const struct command add_command, adopt_command, complete_command, comple
 	global_command, help_topic_command, info_command, init_command, install_command, libs_command,
 	list_command, local_command, lock_command, mirror_command, modulefiles_command, prefix_command,
 	probe_command, repair_command, run_in_command, suggest_command, switch_command, uninstall_command,
-	use_command, verify_command, which_command;
+	upgrade_command, use_command, verify_command, which_command;
 
 extern const struct command_group command_groups[];
 

@@ -2,7 +2,7 @@
 #include "base/process.h"
 #include "cmd/commands.h"
 #include "cmd/options.h"
-#include "select/selection.h"
+#include "select/use_note.h"
 
 int exec_prepare(const struct call *call, const struct prefix *prefix, struct machine *machine,
 		 struct launch *launch, struct error *err)
@@ -28,6 +28,7 @@ static int run(struct call *call, struct error *err)
 	if (selection_resolve(&call->roots, call_word(call), &selection, err) < 0 ||
 	    exec_prepare(call, &selection.prefix, &machine, &launch, err) < 0)
 		return -1;
+	use_note_write(&call->roots, &selection);
 	return process_become(launch.argv.items, &launch.env, err);
 }
 

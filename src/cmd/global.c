@@ -1,5 +1,5 @@
-#include "cmd/choice.h"
 #include "cmd/commands.h"
+#include "cmd/version_file.h"
 #include "ops/shims.h"
 #include "ops/workspace.h"
 #include "select/selection.h"
@@ -13,13 +13,13 @@ static int run(struct call *call, struct error *err)
 	if (!call_word(call) && !call_flag(call, "unset")) {
 		auto_free char *in_force = roots_find_global(&call->roots);
 
-		return choice_show(call, in_force, err);
+		return version_file_show(call, in_force, err);
 	}
 	if ((call_word(call) && selection_resolve(&call->roots, call_word(call), &selection, err) < 0) ||
 	    workspace_check_owner(call->roots.own, err) < 0)
 		return -1;
 	access_enter(call->roots.own);
-	if (choice_change(call, path, err) < 0)
+	if (version_file_change(call, path, err) < 0)
 		return -1;
 	/* A user who has only shared prefixes has installed nothing that would have made shims. */
 	if (selection.prefix.name && !text_is(selection.prefix.root, call->roots.own))
@@ -33,7 +33,7 @@ const struct command global_command = {
 	.arguments = "[SPEC]",
 	.summary = "select your default version",
 	.examples = "global 12.4\nglobal\nglobal --unset",
-	.options = CHOICE_OPTIONS("have no default"),
+	.options = VERSION_FILE_OPTIONS("have no default"),
 	.max_words = 1,
 	.completion = COMPLETE_PREFIXES,
 	.run = run,

@@ -1,6 +1,7 @@
 #include "base/path.h"
 #include "cmd/commands.h"
 #include "cmd/dry_run.h"
+#include "select/use_note.h"
 #include "shell/shell.h"
 #include "ui/print.h"
 
@@ -38,6 +39,34 @@ static int check_usage(const struct call *call, struct error *err)
 				      err);
 }
 
+static void say_nothing(struct reporter *reporter, const char *text)
+{
+	(void)reporter;
+	(void)text;
+}
+
+/* Works out an install without making it, so that a bad second version fails before the first is installed.
+ */
+static int check_word(const struct call *call, const char *word, struct error *err)
+{
+	struct reporter quiet = {say_nothing};
+	struct call silent = *call;
+	scoped(installer) installer = {0};
+	scoped(target) target = {0};
+	struct version version;
+
+	silent.reporter = &quiet;
+	if (strcasecmp(word, "auto") == 0 ||
+	    (installer_init(&installer, &silent, err) == 0 &&
+	     installer_read_order(&installer, word, err) == 0 &&
+	     decide(&installer.context, NULL, &installer.order, &target, err) == 0))
+		return 0;
+	if (spec_parse_library(word, &version) >= 0)
+		error_hint(err, "a library is part of the version: cudaenv install %s-%s", call_word(call),
+			   word);
+	return -1;
+}
+
 static int install_word(const struct call *call, const char *word, json_t *json, struct error *err)
 {
 	scoped(installer) installer = {0};
@@ -51,7 +80,15 @@ static int install_word(const struct call *call, const char *word, json_t *json,
 	}
 	if (call_flag(call, "dry-run"))
 		return dry_run(&installer, json, err);
-	if (installer_run(&installer, json, err) < 0)
+	if (installer_install(&installer, err) < 0)
+		return -1;
+	if (!done->changed && !request_has_profile(&installer.order.request) &&
+	    !path_holds(done->prefix.path, PREFIX_NVCC))
+		print_note("note: %s has no nvcc; --profile default adds it", done->prefix.name);
+	if (installer.selection.origin == ORIGIN_PIN &&
+	    selection_find_prefix(&call->roots, &installer.selection, err) == 0)
+		use_note_write(&call->roots, &installer.selection);
+	if (installer_check(call, done, json, err) < 0)
 		return -1;
 	print_note("%s %s%s", done->prefix.name, done->changed ? "is installed" : "is already installed",
 		   json ? "" : "; to select it:");
@@ -67,6 +104,9 @@ static int run(struct call *call, struct error *err)
 
 	if (check_usage(call, err) < 0)
 		return -1;
+	for (size_t i = 1; i < call->words.len; i++)
+		if (check_word(call, call->words.items[i], err) < 0)
+			return -1;
 	/* A failed check does not keep the later versions from being installed. */
 	for (size_t i = 0; i == 0 || i < call->words.len; i++) {
 		if (install_word(call, call->words.len ? call->words.items[i] : NULL, json, err) == 0)
@@ -97,12 +137,13 @@ const struct command install_command = {
 		OPTIONS_OF_CONTENTS,
 		{.name = "from", .value = "FILE", .help = "install from a runfile, which is never run"},
 		{.name = "prefix", .value = "DIR", .help = "make a stand-alone tree there"},
-		OPTION_PLATFORM("with --prefix: for another kind of machine"), OPTION_SOURCE, OPTION_JOBS,
-		{.name = "name", .value = "NAME", .help = "give the prefix a name of your own"},
+		OPTION_PLATFORM("with --prefix: for another kind of machine"), OPTION_GPU, OPTION_SOURCE,
+		OPTION_JOBS, {.name = "name", .value = "NAME", .help = "give the prefix a name of your own"},
 		{.name = "upgrade", .help = "move to the newest match, with the same contents"},
 		{.name = "locked", .help = "fail unless the project's lock can be followed"}, OPTION_OFFLINE,
 		{.name = "dry-run", .help = "show the archives and sizes, and change nothing"},
-		{"host-compiler", "PATH", "the g++ or clang++ for nvcc; or conda, or auto", "conda auto"},
+		{"host-compiler", "PATH", "the g++ or clang++ for nvcc; or auto, system or conda",
+		 "auto system conda"},
 		OPTION_NO_VERIFY,
 		{.name = "no-fixups", .help = "leave the headers as they are, even for a new glibc"},
 		OPTION_JSON),

@@ -40,20 +40,24 @@ static int check(const struct call *call, const struct installation *installatio
 	return error_hint(err, "'cudaenv doctor' and 'cudaenv suggest' say what fits this machine");
 }
 
-int installer_run(struct installer *installer, json_t *json, struct error *err)
+int installer_install(struct installer *installer, struct error *err)
 {
-	const struct call *call = installer->call;
-	struct installation *installation = &installer->installation;
-	const struct prefix *prefix = &installation->prefix;
-	auto_free char *tree = call_flag(call, "prefix") ? path_absolute(call_value(call, "prefix")) : NULL;
+	const char *folder = call_value(installer->call, "prefix");
+	auto_free char *tree = folder ? path_absolute(folder) : NULL;
 
-	if ((tree ? install_stand_alone(&installer->context, &installer->order, tree, installation, err)
-		  : install_into_root(&installer->context, &installer->order, installation, err)) < 0)
-		return -1;
+	return tree ? install_stand_alone(&installer->context, &installer->order, tree,
+					  &installer->installation, err)
+		    : install_into_root(&installer->context, &installer->order, &installer->installation,
+					err);
+}
+
+int installer_check(const struct call *call, const struct installation *installation, json_t *json,
+		    struct error *err)
+{
+	const struct prefix *prefix = &installation->prefix;
+
 	if (installation->changed)
 		show_licences(prefix);
-	else if (!request_has_profile(&installer->order.request) && !path_holds(prefix->path, PREFIX_NVCC))
-		print_note("note: %s has no nvcc; --profile default adds it", prefix->name);
 
 	json_auto_t *item = show_prefix_json(prefix);
 	int result = check(call, installation, item, err);

@@ -1,12 +1,14 @@
-/* What install, add and run share: from a word to an order, and from that to a prefix that has been checked.
+/* What the commands that install have in common: reading an order from the options, and checking the result.
  */
 #pragma once
 
 #include "cmd/options.h"
+#include "ops/auto_choice.h"
 #include "ops/install.h"
 #include "select/selection.h"
 #include "ui/json.h"
 
+/* It must not be moved. */
 struct installer {
 	const struct call *call;
 	struct context context;
@@ -14,16 +16,20 @@ struct installer {
 	struct selection selection; /* owns the order's lock */
 	struct order order;
 	bool prefers_environment;
-	/* "auto" then says nothing if it comes to an installed prefix, and leaves that in `installation`. */
-	bool is_quiet_if_installed;
 };
 
-/* The installer must not move afterwards. */
 must_check int installer_init(struct installer *installer, const struct call *call, struct error *err);
-/* Lets the Python environment's wheels serve before any source, unless --source has named the sources. */
+/* Asks the Python environment's wheels before any other source, unless --source was given. */
 void installer_prefer_environment(struct installer *installer);
 /* Fills the order from the options and a spec, "auto", or NULL for the selected version. */
 must_check int installer_read_order(struct installer *installer, const char *word, struct error *err);
-/* Carries the order out, and adds the prefix to `json` if there is one. ERROR_CHECK keeps the prefix. */
-must_check int installer_run(struct installer *installer, json_t *json, struct error *err);
+/* The same for a choice that has been made. Prints its reasons, and falls back to what the sources have. */
+must_check int installer_read_choice(struct installer *installer, struct auto_choice *automatic,
+				     struct error *err);
+/* Carries out the order. */
+must_check int installer_install(struct installer *installer, struct error *err);
+/* Shows the licences, verifies the prefix, and adds it to `json` if that is not NULL. Fails with ERROR_CHECK.
+ */
+must_check int installer_check(const struct call *call, const struct installation *installation, json_t *json,
+			       struct error *err);
 void installer_clear(struct installer *installer);

@@ -1,4 +1,5 @@
 #include "cmd/list_remote.h"
+#include "choose/fit.h"
 #include "cmd/options.h"
 #include "resolve/available_releases.h"
 #include "resolve/release.h"
@@ -39,8 +40,8 @@ static int print_marked(const struct call *call, struct sources *sources, const 
 
 		if (is_installed(&prefixes, platform, of_cudnn, release))
 			strv_add(&marks, "installed");
-		if (for_here && available_describe_fit(&machine, release))
-			strv_add(&marks, available_describe_fit(&machine, release));
+		if (for_here && fit_describe(&machine, release))
+			strv_add(&marks, fit_describe(&machine, release));
 		if (strv_has(&libraries_only, *label))
 			strv_add(&marks, "no compiler");
 		strv_add(&cells, *label);

@@ -1,8 +1,8 @@
 #include "base/path.h"
-#include "choose/choose.h"
-#include "cmd/choice.h"
 #include "cmd/commands.h"
-#include "doctor/build_folders.h"
+#include "cmd/options.h"
+#include "cmd/version_file.h"
+#include "ops/auto_choice.h"
 #include "select/pin.h"
 #include "select/selection.h"
 #include "ui/print.h"
@@ -19,64 +19,66 @@ static int check_name(const struct call *call, struct error *err)
 		       : 0;
 }
 
-static void comment_on_pin(const struct call *call)
-{
-	scoped(selection) pinned = {0};
-	scoped(selection) selected = {0};
-	bool hook_follows = text_is(setting("CUDAENV_SHELL"), "hook");
-	struct error problem;
-
-	/* What the hook is about to say is not said twice. */
-	if (hook_follows && !setting("CUDAENV_VERSION"))
-		return;
-	if (selection_choose_pin(&pinned, &problem) < 0 ||
-	    selection_find_prefix(&call->roots, &pinned, &problem) < 0)
-		print_note("note: %s; %s", problem.message, problem.hint);
-	if (hook_follows || selection_resolve(&call->roots, NULL, &selected, &problem) < 0)
-		return;
-
-	auto_free char *note = selection_override_note(&call->roots, &selected);
-
-	if (note)
-		print_note("note: %s", note);
-}
-
-static void name_stale_builds(const struct call *call)
-{
-	scoped(selection) pinned = {0};
-	scoped(findings) findings = {0};
-	struct error ignored;
-
-	if (selection_choose_pin(&pinned, &ignored) < 0 || pinned.spec.kind == SPEC_SYSTEM)
-		return;
-
-	bool installed = selection_find_prefix(&call->roots, &pinned, &ignored) == 0;
-
-	builds_check(&(struct builds_toolkit){pinned.spec.text, installed ? pinned.prefix.path : NULL,
-					      installed ? pinned.prefix.receipt.plan.cuda : pinned.spec.cuda},
-		     &findings);
-	/* The command has a line to itself, since it is to be pasted. */
-	vec_each (finding, &findings) {
-		print_note("note: %s:", finding->message);
-		fprintf(stderr, "  %s\n", finding->remedy.command);
-	}
-}
-
-/* Puts what `suggest` says in the place of the word "auto". */
+/* Replaces the word "auto" with the version that `install auto` would install. */
 static int choose_automatically(struct call *call, struct error *err)
 {
-	scoped(suggestion) suggestion = {0};
+	scoped(context) context = {0};
+	scoped(auto_choice) automatic = {0};
+	const struct choice *choice = &automatic.choice;
+	scoped(prefix) match = {0};
 
-	if (!call_word(call) || strcasecmp(call_word(call), "auto") != 0 || call_flag(call, "unset"))
-		return 0;
-	if (suggest_for_machine(NULL, &suggestion, err) < 0)
+	if (options_open_context(call, &context, err) < 0 || auto_choose(&context, &automatic, err) < 0)
 		return -1;
-	suggest_prefer_installed(&suggestion, &call->roots);
-	vec_each (reason, &suggestion.reasons)
+	vec_each (reason, &choice->reasons)
 		print_note("%s", *reason);
-	print_note("pinning %s", suggestion.specs.items[0]);
-	text_replace(&call->words.items[0], xstrdup(suggestion.specs.items[0]));
+	sources_put_first(&context.sources, "venv");
+	if (auto_find_available(&context, &automatic, &(struct order){0}, err) < 0) {
+		if (err->kind != ERROR_UNREACHABLE)
+			return -1;
+		print_note("note: %s, so it is not known whether that version can be installed",
+			   err->message);
+	}
+	print_note("pinning %s", choice->items->spec.text);
+	text_replace(&call->words.items[0], xstrdup(choice->items->spec.text));
 	return 0;
+}
+
+static void note_dropped_libraries(const char *path, const char *word)
+{
+	struct spec old, new;
+	struct error ignored;
+
+	if (pin_read(path, &old, &ignored) < 0 || spec_parse(word, &new, &ignored) < 0 ||
+	    new.kind != SPEC_VERSION)
+		return;
+	library_each (i)
+		if (old.libraries[i].wanted && !new.libraries[i].wanted)
+			print_note("note: the old pin, %s, had %s; 'cudaenv add %s' adds it again, and "
+				   "'cudaenv upgrade' keeps libraries",
+				   old.text, library_table[i].title, library_table[i].name);
+}
+
+/* Also forgets the choice that `run` recorded for this folder. */
+static int unset(const struct call *call, const char *here, struct error *err)
+{
+	auto_free char *nearest = pin_find();
+	auto_free char *folder = path_parent(here);
+
+	if (version_file_change(call, here, err) < 0 ||
+	    project_record_remove(call->roots.own, folder, err) < 0)
+		return -1;
+	if (nearest && !text_is(nearest, here))
+		print_note("note: this folder had no pin; %s still applies", nearest);
+	return 0;
+}
+
+static int set(struct call *call, const char *here, struct error *err)
+{
+	if ((strcasecmp(call_word(call), "auto") == 0 && choose_automatically(call, err) < 0) ||
+	    check_name(call, err) < 0)
+		return -1;
+	note_dropped_libraries(here, call_word(call));
+	return version_file_change(call, here, err);
 }
 
 static int run(struct call *call, struct error *err)
@@ -85,16 +87,11 @@ static int run(struct call *call, struct error *err)
 	auto_free char *here = path_absolute(PIN_NAME);
 
 	if (!call_word(call) && !call_flag(call, "unset"))
-		return nearest ? choice_show(call, nearest, err)
+		return nearest ? version_file_show(call, nearest, err)
 			       : error_set(err, "there is no " PIN_NAME " here or above");
-	if (choose_automatically(call, err) < 0 || (call_word(call) && check_name(call, err) < 0) ||
-	    choice_change(call, here, err) < 0)
+	if ((call_flag(call, "unset") ? unset(call, here, err) : set(call, here, err)) < 0)
 		return -1;
-	if (call_word(call))
-		comment_on_pin(call);
-	else if (nearest && !text_is(nearest, here))
-		print_note("note: this folder had no pin; %s still applies", nearest);
-	name_stale_builds(call);
+	version_file_note_pin(call);
 	return 0;
 }
 
@@ -104,7 +101,7 @@ const struct command local_command = {
 	.arguments = "[SPEC | auto]",
 	.summary = "select a version for this project, in .cuda-version",
 	.examples = "local 12.4-cudnn9\nlocal auto\nlocal\nlocal --unset",
-	.options = CHOICE_OPTIONS("remove this folder's .cuda-version"),
+	.options = VERSION_FILE_OPTIONS("remove this folder's .cuda-version"),
 	.max_words = 1,
 	.completion = COMPLETE_PREFIXES,
 	.run = run,

@@ -8,9 +8,10 @@ static int run(struct call *call, struct error *err)
 	scoped(context) context = {0};
 	scoped(order) order = {.upgrade = call_flag(call, "upgrade")};
 	scoped(strv) platforms = {0};
-	scoped(locking) locking = {&context};
+	scoped(locking) locking = {&context, .fits_machine = options_gpus(call)};
 
-	if (options_platforms(call, &platforms, err) < 0 || locking_open(&locking, order.upgrade, err) < 0)
+	if (options_platforms(call, &platforms, err) < 0 || options_open_context(call, &context, err) < 0 ||
+	    locking_open(&locking, order.upgrade, err) < 0)
 		return -1;
 	order.request.spec = locking.pinned.spec;
 	if (options_read_contents(call, &order, err) < 0)
@@ -24,8 +25,7 @@ static int run(struct call *call, struct error *err)
 		return error_hint(err, "run 'cudaenv local %s', and then 'cudaenv lock'",
 				  order.request.spec.text);
 	}
-	if (options_open_context(call, &context, err) < 0 ||
-	    locking_plan(&locking, &order, &platforms, NULL, err) < 0 || locking_write(&locking, err) < 0)
+	if (locking_plan(&locking, &order, &platforms, NULL, err) < 0 || locking_write(&locking, err) < 0)
 		return -1;
 	vec_each (plan, &locking.lock)
 		print_note("locked %s for %s: %zu components", plan_spec(plan).text, plan->platform,
@@ -40,6 +40,6 @@ const struct command lock_command = {
 	.options =
 		OPTIONS(OPTIONS_OF_CONTENTS, OPTION_PLATFORM("add these platforms (default: this machine's)"),
 			{.name = "upgrade", .help = "move to the newest release that the pin allows"},
-			OPTION_SOURCE, OPTION_OFFLINE),
+			OPTION_GPU, OPTION_SOURCE, OPTION_OFFLINE),
 	.run = run,
 };

@@ -1,5 +1,6 @@
 #include "cmd/options.h"
 #include "base/path.h"
+#include "host/gpu_list.h"
 #include "host/system.h"
 
 enum {
@@ -8,7 +9,7 @@ enum {
 
 const char *options_gpus(const struct call *call)
 {
-	return call_value(call, "gpu") ?: setting("CUDAENV_GPU");
+	return gpu_list_setting(call_value(call, "gpu"));
 }
 
 char *options_source_list(const struct call *call)
@@ -43,7 +44,8 @@ int options_open_context(const struct call *call, struct context *context, struc
 {
 	context->roots = &call->roots;
 	context->reporter = call->reporter;
-	return options_jobs(call, &context->jobs, err) < 0
+	context->machine.gpus = options_gpus(call);
+	return gpu_list_check(context->machine.gpus, err) < 0 || options_jobs(call, &context->jobs, err) < 0
 		       ? -1
 		       : options_open_sources(call, &context->sources, err);
 }

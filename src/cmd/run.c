@@ -1,45 +1,11 @@
+#include "cmd/run.h"
 #include "base/interrupt.h"
 #include "base/process.h"
 #include "cmd/commands.h"
 #include "cmd/exec.h"
-#include "cmd/installer.h"
+#include "cmd/options.h"
+#include "ui/json.h"
 #include "ui/print.h"
-
-/* What is installed is found with no source, root lock or driver, so that it costs what exec costs. */
-static int obtain(const struct call *call, const char *word, struct prefix *prefix, struct error *err)
-{
-	scoped(selection) selection = {0};
-	scoped(installer) installer = {0};
-	bool is_automatic = word && strcasecmp(word, "auto") == 0;
-
-	if (!is_automatic && selection_choose(&call->roots, word, &selection, err) < 0)
-		return -1;
-	is_automatic |= selection.origin == ORIGIN_DEFAULT;
-	if (!is_automatic && selection_find_prefix(&call->roots, &selection, err) == 0) {
-		*prefix = take(selection.prefix);
-		return 0;
-	}
-	if (!is_automatic && err->kind != ERROR_MISSING)
-		return -1;
-	if (installer_init(&installer, call, err) < 0)
-		return -1;
-	installer_prefer_environment(&installer);
-	installer.is_quiet_if_installed = true;
-	if (installer_read_order(&installer, is_automatic ? "auto" : word, err) < 0)
-		return -1;
-	if (installer.installation.prefix.name) {
-		*prefix = take(installer.installation.prefix);
-		return 0;
-	}
-	/* The next run would find the prefix and go ahead, so this one does too. */
-	if (installer_run(&installer, NULL, err) < 0) {
-		if (err->kind != ERROR_CHECK)
-			return -1;
-		print_note("warning: %s; %s", err->message, err->hint);
-	}
-	*prefix = take(installer.installation.prefix);
-	return 0;
-}
 
 /* Returns the status as a shell gives it. */
 static int run_and_wait(const struct call *call, const struct prefix *prefix, struct error *err)
@@ -60,7 +26,7 @@ static bool run_under(const struct call *call, const char *spec, json_t *json, s
 
 	print_note("== %s", spec);
 
-	int status = obtain(call, spec, &prefix, &err);
+	int status = run_obtain(call, spec, &prefix, &err);
 	int64_t started = clock_ms();
 
 	status = status < 0 ? -1 : run_and_wait(call, &prefix, &err);
@@ -123,7 +89,7 @@ static int run(struct call *call, struct error *err)
 		return run_each(call, err);
 	if (call_flag(call, "json"))
 		return error_of(err, ERROR_USAGE, "--json goes with --each");
-	if (obtain(call, call_word(call), &prefix, err) < 0 ||
+	if (run_obtain(call, call_word(call), &prefix, err) < 0 ||
 	    exec_prepare(call, &prefix, &machine, &launch, err) < 0)
 		return -1;
 	return process_become(launch.argv.items, &launch.env, err);

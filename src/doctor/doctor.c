@@ -1,5 +1,6 @@
 #include "doctor/doctor.h"
 #include "base/path.h"
+#include "doctor/extensions.h"
 #include "host/nvcc_origin.h"
 #include "host/system.h"
 #include "host/toolkit.h"
@@ -129,6 +130,7 @@ static void check_all(struct examination *examination, const struct roots *roots
 	doctor_check_loader(examination);
 	doctor_check_frameworks(examination);
 	doctor_check_wheels(examination);
+	doctor_check_extensions(examination);
 	check_prefixes(examination);
 }
 
@@ -150,7 +152,10 @@ int doctor_examine(const struct roots *roots, struct reporter *reporter, struct 
 		find_toolkit(examination);
 	}
 	examination->system_cudnn = find_system_cudnn();
+	examination->roots = roots;
 	installed_read(&examination->environment);
+	if (project_read(&examination->project, &problem) < 0)
+		project_clear(&examination->project);
 	check_all(examination, roots);
 	if (!findings_have(&examination->findings, SEVERITY_ERROR) &&
 	    !findings_have(&examination->findings, SEVERITY_WARNING))
@@ -169,6 +174,7 @@ void examination_clear(struct examination *examination)
 	free(take(examination->toolkit));
 	free(take(examination->system_cudnn));
 	installed_clear(&examination->environment);
+	project_clear(&examination->project);
 	strv_clear(&examination->needed_folders);
 	findings_clear(&examination->findings);
 }

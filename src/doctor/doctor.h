@@ -1,15 +1,17 @@
 /* What is wrong on this machine and in this shell. It compiles nothing, and imports nothing of Python's. */
 #pragma once
 
-#include "choose/remedy.h"
+#include "choose/choose.h"
 #include "host/compat.h"
 #include "model/finding.h"
 #include "project/installed.h"
 #include "select/selection.h"
 
 struct examination {
+	const struct roots *roots;
 	struct compat compat;
 	struct driver driver;
+	struct project project;
 	char *kernel_module; /* its version; may be NULL */
 	struct prefixes installed;
 	struct selection selection;

@@ -1,40 +1,27 @@
 /* doctor's findings about how the toolkit and its cuDNN suit the driver and the GPUs. */
+#include "choose/fit.h"
 #include "doctor/doctor.h"
 #include "select/forward_compat.h"
+#include "shell/shell.h"
 
-/* To what compiles for every GPU, and this driver runs. Returns whether there is such a toolkit. */
-static bool narrow_to_machine(const struct examination *examination, struct range *range)
-{
-	const struct driver *driver = &examination->driver;
-	bool possible = range_narrow(range, (struct version){0},
-				     version_cut(driver->cuda, driver->cuda.part[0] < 11 ? 2 : 1));
-
-	for (size_t i = 0; i < driver->gpu_count; i++)
-		possible &= range_narrow(
-			range, version_of(compat_gpu_cell(&examination->compat, driver->gpus[i].cc, "first")),
-			version_of(compat_gpu_cell(&examination->compat, driver->gpus[i].cc, "last")));
-	return possible;
-}
+#define MACHINE(examination) (&(struct machine){NULL, true, (examination)->driver, (examination)->compat})
 
 char *doctor_toolkit_remedy(const struct examination *examination, struct toolkit_range range)
 {
-	narrow_to_machine(examination, &range.cuda);
-	if (!range_narrow(&range.cuda, (struct version){0}, examination->driver.cuda))
-		range.cuda.to = range.cuda.from;
-	return range_remedy(&range, &examination->installed);
+	scoped(choice) choice = {0};
+
+	if (!choose_nearest(MACHINE(examination), &examination->project, range, &choice))
+		return xstrdup("cudaenv suggest");
+	choice_prefer_installed(&choice, MACHINE(examination), examination->roots, NULL);
+	/* When no toolkit fits the machine, the nearest may be the one that is selected. */
+	return choice.installed.name && text_is(choice.installed.path, examination->toolkit)
+		       ? xstrdup("cudaenv suggest")
+		       : choice_command(&choice);
 }
 
-/* It is torch's own where that will do, so that this remedy brings no new finding. */
 static char *better_toolkit(const struct examination *examination)
 {
-	const struct installed_framework *torch = installed_find(&examination->environment, "torch");
-	struct toolkit_range range = {0};
-
-	if (!narrow_to_machine(examination, &range.cuda))
-		return xstrdup("cudaenv suggest");
-	if (torch)
-		range_narrow(&range.cuda, torch->build.cuda_from, torch->build.cuda_to);
-	return doctor_toolkit_remedy(examination, range);
+	return doctor_toolkit_remedy(examination, (struct toolkit_range){0});
 }
 
 char *doctor_compat_remedy(const struct examination *examination, struct version cuda)
@@ -59,16 +46,11 @@ char *doctor_compat_remedy(const struct examination *examination, struct version
 struct version doctor_fitting_cudnn(const struct examination *examination, struct version cuda,
 				    struct version major)
 {
-	const struct compat *compat = &examination->compat;
+	scoped(strv) cudnns = {0};
+	auto_free char *passed_over = NULL;
 
-	for (size_t i = compat->cudnn.len; i--;) {
-		struct version cudnn = version_of(compat->cudnn.items[i].items[0]);
-		auto_free char *problem = compat_cudnn_problem(compat, &examination->driver, cudnn, cuda);
-
-		if (!problem && version_matches(cudnn, major) && compat_cudnn_exists(compat, cudnn, cuda))
-			return cudnn;
-	}
-	return (struct version){0};
+	fit_cudnns(MACHINE(examination), &(struct fit){cuda, .cudnn = {major, major}}, &cudnns, &passed_over);
+	return version_of(cudnns.len ? cudnns.items[0] : NULL);
 }
 
 static void check_driver_fits(struct examination *examination)
@@ -102,8 +84,30 @@ static void check_cudnn_fits(struct examination *examination)
 				      doctor_fitting_cudnn(examination, cuda, (struct version){0})};
 
 	findings_add(&examination->findings, "cudnn-out-of-range", SEVERITY_ERROR, problem,
-		     range.cudnn.count ? range_remedy(&range, &examination->installed)
+		     range.cudnn.count ? doctor_toolkit_remedy(examination, range)
 				       : better_toolkit(examination));
+}
+
+/* A list such as "61-real;86" or "6.1 8.6+PTX", often left by a conda environment for an older CUDA. */
+static void check_architectures(struct examination *examination, const char *variable)
+{
+	scoped(strv) words = {0};
+
+	strv_split(&words, setting(variable), "; ,");
+	vec_each (word, &words) {
+		struct version cc = version_of(*word);
+
+		if (cc.count == 1)
+			cc = (struct version){2, {cc.part[0] / 10, cc.part[0] % 10}};
+		if (!*compat_gpu_cell(&examination->compat, cc, "cc") ||
+		    compat_gpu_fit(&examination->compat, cc, examination->cuda) == GPU_FITS)
+			continue;
+		findings_add(&examination->findings, "architecture-variable", SEVERITY_WARNING,
+			     xasprintf("%s asks for compute capability %s, which CUDA %s cannot compile for",
+				       variable, version_text(cc).text, version_text(examination->cuda).text),
+			     shell_setting(ARGV(variable), NULL));
+		return;
+	}
 }
 
 void doctor_check_fit(struct examination *examination)
@@ -124,4 +128,6 @@ void doctor_check_fit(struct examination *examination)
 	}
 	if (examination->cudnn.count)
 		check_cudnn_fits(examination);
+	check_architectures(examination, "CUDAARCHS");
+	check_architectures(examination, "TORCH_CUDA_ARCH_LIST");
 }

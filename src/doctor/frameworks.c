@@ -1,5 +1,6 @@
 /* doctor's findings about how the Python environment's frameworks suit the driver, the GPUs and the toolkit.
  */
+#include "choose/fit.h"
 #include "choose/framework_build.h"
 #include "doctor/doctor.h"
 
@@ -18,7 +19,7 @@ char *doctor_framework_title(const struct installed_framework *framework)
 			 version_text(cuda).text);
 }
 
-/* For what only another build cures, unless there is a `remedy`. Takes that and `trouble`. */
+/* Without a `remedy`, advises another build of the framework. Takes ownership of `trouble` and `remedy`. */
 static void add_misfit(struct examination *examination, const struct installed_framework *framework,
 		       const char *id, enum severity severity, char *trouble, char *remedy)
 {
@@ -26,8 +27,10 @@ static void add_misfit(struct examination *examination, const struct installed_f
 	scoped(replacement) replacement = {0};
 
 	if (!remedy && severity != SEVERITY_OK)
-		framework_build_find(&replacement, &examination->environment, framework->name,
-				     version_of(framework->version), &examination->driver);
+		framework_build_find(&replacement,
+				     &(struct machine){NULL, true, examination->driver, examination->compat},
+				     &examination->environment, framework->name,
+				     version_of(framework->version), OS_IS_WINDOWS);
 	findings_add(&examination->findings, id, severity,
 		     xasprintf("%s, %s%s%s%s", title, trouble, replacement.title ? "; " : "",
 			       replacement.title ?: "", replacement.title ? " runs here" : ""),
@@ -51,6 +54,19 @@ static void check_other_accelerator(struct examination *examination,
 			   NULL);
 }
 
+/* Where forward compatibility lets the driver run this build, the chooser keeps the build, so doctor does
+ * too. */
+static char *keep_build(const struct examination *examination, const struct framework_build *build)
+{
+	char *command = doctor_compat_remedy(examination, build->cuda_from);
+
+	if (command ||
+	    !machine_needs_compat((struct version){2, {build->cuda_from.part[0], build->cuda_from.part[1]}}))
+		return command;
+	return doctor_toolkit_remedy(
+		examination, (struct toolkit_range){{build->cuda_from, version_cut(build->cuda_from, 1)}});
+}
+
 static bool check_driver(struct examination *examination, const struct installed_framework *framework)
 {
 	struct version cuda = framework->build.cuda_from;
@@ -63,21 +79,8 @@ static bool check_driver(struct examination *examination, const struct installed
 	if (problem)
 		add_misfit(examination, framework, "framework-driver-too-old", SEVERITY_ERROR,
 			   xasprintf("cannot use the GPU: %s", problem),
-			   doctor_compat_remedy(examination, cuda));
+			   keep_build(examination, &framework->build));
 	return !problem;
-}
-
-static enum gpu_fit gpu_fit(const struct compat *compat, const struct installed_framework *framework,
-			    struct version cc)
-{
-	const struct framework_build *build = &framework->build;
-	enum gpu_fit fit = build->cuda_to.count ? compat_gpu_fit(compat, cc, build->cuda_to) : GPU_FITS;
-
-	if (version_compare(cc, build->cc_min) < 0 || version_compare_shared(cc, build->cc_max) > 0)
-		return GPU_TOO_OLD;
-	/* PyTorch's wheels carry no PTX, unless their own list says so. */
-	return fit == GPU_ONLY_PTX && text_is(framework->name, "torch") && !build->cc_min.count ? GPU_TOO_OLD
-												: fit;
 }
 
 /* Returns whether it runs on one of them at least: another may be there only for the screen. */
@@ -87,9 +90,11 @@ static bool check_gpus(struct examination *examination, const struct installed_f
 	bool runs = !driver->gpu_count;
 
 	for (size_t i = 0; i < driver->gpu_count; i++)
-		runs |= gpu_fit(&examination->compat, framework, driver->gpus[i].cc) != GPU_TOO_OLD;
+		runs |= fit_build_to_gpu(&examination->compat, framework->name, &framework->build,
+					 driver->gpus[i].cc) != GPU_TOO_OLD;
 	for (const struct gpu *gpu = driver->gpus; gpu < driver->gpus + driver->gpu_count; gpu++) {
-		enum gpu_fit fit = gpu_fit(&examination->compat, framework, gpu->cc);
+		enum gpu_fit fit =
+			fit_build_to_gpu(&examination->compat, framework->name, &framework->build, gpu->cc);
 
 		if (fit <= GPU_ONLY_PTX)
 			add_misfit(examination, framework, "framework-gpu-out-of-range",
@@ -117,7 +122,7 @@ static void check_extensions(struct examination *examination, struct version tor
 		xasprintf("PyTorch is built for CUDA %s and the toolkit is %s, so building an extension %s",
 			  version_text(torch).text, version_text(examination->cuda).text,
 			  other_major ? "fails" : "warns"),
-		range_remedy(&(struct toolkit_range){{torch, torch}}, &examination->installed));
+		doctor_toolkit_remedy(examination, (struct toolkit_range){{torch, torch}}));
 }
 
 void doctor_check_frameworks(struct examination *examination)

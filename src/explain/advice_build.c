@@ -64,20 +64,16 @@ char *advice_torch_refit(const struct answer *answer)
 {
 	const struct installed *python = &answer->situation->python;
 	const struct installed_framework *own = installed_find(python, "torch");
-	struct driver driver = {.cuda = answer_version(answer, "driver"),
-				.gpus = {{.cc = answer_version(answer, "gpu")}}};
+	struct machine machine = advice_machine(answer);
 	struct version common = version_of(COMMON_CUDA), least = answer_version(answer, "gpu.first");
 	struct version release = answer_version(answer, "torch_release");
 	scoped(replacement) replacement = {0};
 
-	driver.gpu_count = driver.gpus[0].cc.count != 0;
-	if (!driver.cuda.count)
-		driver.cuda = version_compare(least, common) > 0 ? least : common;
-	/* Without the environment, neither its system nor its index is sure. */
-	if (own && !answer_holds(answer, "windows"))
-		framework_build_find(&replacement, python, "torch",
-				     release.count ? release : version_of(own->version), &driver);
-	else
-		framework_build_find_torch(&replacement, own ? python : NULL, release, &driver);
+	if (!machine.driver.cuda.count)
+		machine.driver.cuda = version_compare(least, common) > 0 ? least : common;
+	/* Without the environment, its operating system and its index are not known. */
+	framework_build_find(&replacement, &machine, python, "torch",
+			     own && !release.count ? version_of(own->version) : release,
+			     !own || answer_holds(answer, "windows"));
 	return replacement.command ? xasprintf("%s  # %s", replacement.command, replacement.title) : NULL;
 }

@@ -9,7 +9,7 @@
 
 struct demand {
 	struct range range;
-	struct range fitted; /* those of them that suit the machine best */
+	struct choice choice; /* those of them that fit the machine, and the project if that is possible */
 	VEC(struct provided);
 	struct version cudnn; /* the least that will do, within its major */
 	bool is_impossible;
@@ -17,6 +17,7 @@ struct demand {
 
 static void demand_clear(struct demand *demand)
 {
+	choice_clear(&demand->choice);
 	free(demand->items);
 }
 
@@ -46,22 +47,42 @@ static void demand_init(struct demand *demand, const struct answer *answer)
 	}
 }
 
-/* Then torch's major, which extensions must share, and what the GPU and the driver run, if that is possible.
- */
+struct machine advice_machine(const struct answer *answer)
+{
+	struct version cc = answer_version(answer, "gpu");
+
+	return (struct machine){.is_here = answer_holds(answer, "driver_here"),
+				.driver = {.cuda = answer_version(answer, "driver"),
+					   .gpu_count = cc.count != 0,
+					   .gpus = {{.cc = cc}}},
+				.compat = answer->situation->compat};
+}
+
+/* Adds torch's major, which extensions must share, and asks the chooser what fits. */
 static void demand_fit(struct demand *demand, const struct answer *answer)
 {
-	struct version torch = answer_version(answer, "torch_cuda.major"), none = {0};
+	struct version torch = answer_version(answer, "torch_cuda.major");
+	struct machine machine = advice_machine(answer);
 
 	if (answer_holds(answer, "torch torch_cuda !kind=library") &&
 	    !range_narrow(&demand->range, torch, torch))
 		demand->is_impossible = true;
-	demand->fitted = demand->range;
+
+	struct toolkit_range within = {demand->range};
+
 	if (answer_holds(answer, "windows"))
-		range_narrow(&demand->fitted, version_of(OLDEST_FOR_WINDOWS), none);
-	range_narrow(&demand->fitted, answer_version(answer, "gpu.first"),
-		     answer_version(answer, "gpu.last"));
-	if (!range_narrow(&demand->fitted, none, answer_version(answer, "driver")))
-		range_narrow(&demand->fitted, none, answer_version(answer, "driver.major"));
+		range_narrow(&within.cuda, version_of(OLDEST_FOR_WINDOWS), (struct version){0});
+	choose_nearest(&machine, &answer->situation->project, within, &demand->choice);
+}
+
+/* Whether the chooser ranks this toolkit as high as its best. */
+static bool is_among_best(const struct choice *choice, struct version cuda)
+{
+	vec_each (candidate, choice)
+		if (version_matches(cuda, candidate->spec.cuda))
+			return candidate->cost == choice->items->cost &&
+			       candidate->in_full >= choice->items->in_full;
+	return false;
 }
 
 static bool holds_part(const struct prefix *prefix, const struct provided *part)
@@ -105,7 +126,8 @@ static bool cudnn_admits(const struct compat *compat, struct version cudnn, stru
 static bool admits(const struct answer *answer, const struct demand *demand, struct version cuda,
 		   bool is_chosen)
 {
-	return cuda.count && range_holds(is_chosen ? demand->range : demand->fitted, cuda) &&
+	return cuda.count &&
+	       (is_chosen ? range_holds(demand->range, cuda) : is_among_best(&demand->choice, cuda)) &&
 	       cudnn_admits(&answer->situation->compat, demand->cudnn, cuda);
 }
 
@@ -128,7 +150,8 @@ static const struct prefix *nearest_prefix(const struct answer *answer, const st
 
 		/* Another version of a library makes another prefix, so one that is ready goes first. */
 		score += is_whole && demand->cudnn.count ? 4 : 0;
-		if (admits(answer, demand, prefix->receipt.plan.cuda, is_selected(answer, prefix)) &&
+		if ((!prefix->receipt.environment || is_selected(answer, prefix)) &&
+		    admits(answer, demand, prefix->receipt.plan.cuda, is_selected(answer, prefix)) &&
 		    score >= best_score) {
 			best = prefix;
 			best_score = score;
@@ -137,27 +160,33 @@ static const struct prefix *nearest_prefix(const struct answer *answer, const st
 	return best;
 }
 
-/* The log's own if it will do. With no upper bound, the oldest that serves asks least of the driver. */
+/*
+ * The project's toolkit if it cures the error, or else the log's own. If the error only sets a lower bound,
+ * the oldest toolkit that fits is taken, because the log may be from a machine with an older driver.
+ */
 static struct version choose_cuda(const struct answer *answer, const struct demand *demand)
 {
 	static const char *const preferred[] = {"torch_cuda", "toolkit"};
 	struct range asked = demand->range;
-	bool wants_oldest = asked.from.count && !asked.to.count;
+	bool wants_oldest = asked.from.count && !asked.to.count,
+	     is_capped = asked.to.count || answer_holds(answer, "driver");
 	struct version chosen = {0}, common = version_of(COMMON_CUDA);
 
+	/* The error's range is one of the needs, so any other comes from the project. */
+	if (demand->choice.needs.len > 1 && admits(answer, demand, demand->choice.items->spec.cuda, false))
+		return demand->choice.items->spec.cuda;
 	for (size_t i = 0; i < COUNT(preferred); i++)
 		if (admits(answer, demand, answer_version(answer, preferred[i]), true))
 			return answer_version(answer, preferred[i]);
 	if (!asked.from.count && !asked.to.count && !demand->cudnn.count)
 		return chosen;
-	/* Earlier ones of 11 need the same driver, and refuse today's compilers. */
+	/* Earlier releases of CUDA 11 need the same driver, and refuse today's compilers. */
 	if (wants_oldest && admits(answer, demand, version_of("11.8"), false))
 		return version_of("11.8");
 	vec_each (row, &answer->situation->compat.toolkits)
 		if (admits(answer, demand, version_of(row->items[0]), false) &&
 		    !(wants_oldest && chosen.count) &&
-		    !(chosen.count && !demand->fitted.to.count &&
-		      version_of(row->items[0]).part[0] > common.part[0]))
+		    !(chosen.count && !is_capped && version_of(row->items[0]).part[0] > common.part[0]))
 			chosen = version_of(row->items[0]);
 	return chosen.count ? chosen : asked.from.count ? asked.from : asked.to;
 }

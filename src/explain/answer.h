@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "choose/choose.h"
 #include "explain/log_scan.h"
 #include "host/compat.h"
 #include "project/installed.h"
@@ -22,6 +23,7 @@ struct situation {
 	struct prefixes installed;
 	struct selection selection;
 	struct installed python;
+	struct project project; /* empty if the log is from another machine */
 };
 
 struct answer {
@@ -52,6 +54,8 @@ char *answer_text(const struct answer *answer, const char *text);
 char *answer_for_powershell(const char *remedy);
 void answer_clear(struct answer *answer);
 
+/* The driver and GPU that the log or this machine has. It borrows the tables, so do not clear it. */
+struct machine advice_machine(const struct answer *answer);
 /* The values that are worked out, each under its function's name without "advice_". */
 char *advice_get(const struct answer *answer);
 char *advice_wanted(const struct answer *answer);

@@ -24,6 +24,7 @@ void situation_clear(struct situation *situation)
 	prefixes_clear(&situation->installed);
 	selection_clear(&situation->selection);
 	installed_clear(&situation->python);
+	project_clear(&situation->project);
 }
 
 static void supply(struct strv *facts, const char *key, const char *value)
@@ -109,6 +110,8 @@ int situation_add_machine(struct situation *situation, const struct roots *roots
 		selection_clear(&situation->selection);
 	if (!is_another_machine(facts, &driver)) {
 		supply_machine(facts, &driver);
+		if (project_read(&situation->project, &ignored) < 0)
+			project_clear(&situation->project);
 		if (environ_get(facts, "python"))
 			supply_python(facts, &situation->python);
 	}

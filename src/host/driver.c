@@ -85,7 +85,19 @@ static void tell(int fd, const struct driver *driver)
 		_exit(1);
 }
 
-/* Tells all it knows after each step, so that a hang loses only the last. */
+/*
+ * NVML lists every GPU, and in another order than CUDA does, so only cuInit can apply CUDA_VISIBLE_DEVICES.
+ * That call is slow, and changes nothing that matters when all the GPUs are alike.
+ */
+static bool may_hide_gpus(const struct driver *driver)
+{
+	for (size_t i = 1; getenv("CUDA_VISIBLE_DEVICES") && i < driver->gpu_count; i++)
+		if (version_compare(driver->gpus[i].cc, driver->gpus[0].cc) != 0)
+			return true;
+	return false;
+}
+
+/* Sends what it knows after each step, so that a hang loses only the last step. */
 void driver_answer(int output, bool initialise)
 {
 	struct driver driver = {.hung = true};
@@ -101,7 +113,7 @@ void driver_answer(int output, bool initialise)
 	tell(fd, &driver);
 	ask_nvml(&driver);
 	tell(fd, &driver);
-	if (cuda && !driver.init_error && (initialise || !driver.gpu_count))
+	if (cuda && !driver.init_error && (initialise || !driver.gpu_count || may_hide_gpus(&driver)))
 		ask_devices(cuda, &driver);
 	driver.hung = false;
 	tell(fd, &driver);

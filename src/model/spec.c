@@ -190,6 +190,15 @@ void spec_drop(struct spec *spec, int library)
 	spell(spec);
 }
 
+struct spec spec_with_libraries(struct spec spec, const struct spec *added)
+{
+	library_each (i)
+		if (added->libraries[i].wanted &&
+		    (added->libraries[i].version.count || !spec.libraries[i].wanted))
+			spec_want(&spec, i, added->libraries[i].version);
+	return spec;
+}
+
 bool spec_admits_libraries(const struct spec *spec, const struct version *versions)
 {
 	library_each (i)

@@ -36,6 +36,8 @@ struct spec spec_of_name(const char *name);
 void spec_set_cuda(struct spec *spec, struct version cuda);
 void spec_want(struct spec *spec, int library, struct version version);
 void spec_drop(struct spec *spec, int library);
+/* `spec` with the libraries of `added` too. A version that `added` gives replaces the one in `spec`. */
+struct spec spec_with_libraries(struct spec spec, const struct spec *added);
 /* Whether these versions, one for each row of the libraries, are among those that it asks for. */
 bool spec_admits_libraries(const struct spec *spec, const struct version *versions);
 /* Whether this is a name that cudaenv chose, for a prefix that may match. */

@@ -39,11 +39,9 @@ static void name_sources(const struct sources *sources, struct plan *plan)
 {
 	vec_each (archive, &plan->components) {
 		const struct source *source = sources_find(sources, archive);
-		auto_free char *address =
-			source && source->kind->address ? source->kind->address(source, archive) : NULL;
 
-		if (!archive->url && address)
-			archive->url = url_redact(address);
+		if (!archive->url && source)
+			archive->url = source_shown_address(source, archive);
 		if (!plan->source && catalog_in_toolkit(&sources->catalog, archive->name))
 			plan->source = source ? xstrdup(source->shown) : source_name_of(archive);
 	}
@@ -146,6 +144,7 @@ static void inherit_settings(const struct decision *decision, struct target *tar
 			     ((target->existing.name || decision->order->upgrade) && old->no_fixups);
 	if (!target->existing.name)
 		return;
+	receipt_copy_environment(receipt, old);
 	receipt->installed = old->installed;
 	strv_add_all(&receipt->fixups, (const char *const *)old->fixups.items);
 }

@@ -30,6 +30,7 @@ static int build_target(struct context *context, struct installation *installati
 	build->sources = &context->sources;
 	build->compiler = (struct compiler_choice){.asked = order->host_compiler,
 						   .offline = context->sources.offline,
+						   .tree = build->stands_alone ? build->folder : NULL,
 						   .channel = conda_named_channel(&context->sources)};
 	if (!target->existing.name) {
 		report(context->reporter, "installing %s from %s", target->name,
@@ -169,10 +170,6 @@ int install_stand_alone(struct context *context, const struct order *order, cons
 	bool existed = path_exists(folder);
 	struct error ignored;
 
-	if (text_is(order->host_compiler, "conda"))
-		return error_of(
-			err, ERROR_USAGE,
-			"a stand-alone tree cannot use --host-compiler conda, which lives in cudaenv's root");
 	if (roots_check_path(folder, err) < 0 || check_empty(folder, err) < 0)
 		return -1;
 	if (fill_tree(context, installation, order, folder, work, &target, err) == 0) {

@@ -1,16 +1,54 @@
 #include "ops/lock.h"
 #include "base/file.h"
+#include "base/folder.h"
+#include "base/lock.h"
 #include "base/path.h"
 #include "ops/install.h"
 #include "resolve/base.h"
 #include "select/pin.h"
 
+#include <unistd.h>
+
+static char *read_pin_and_lock(const char *path)
+{
+	auto_free char *lock_path = xasprintf("%s" LOCKFILE_SUFFIX, path);
+	auto_free char *pin = file_text(NULL, path);
+	auto_free char *lock = file_text(NULL, lock_path);
+
+	return xasprintf("%s\n%s", pin ?: "", lock ?: "");
+}
+
+/* The guard is in the data directory, because cudaenv leaves no other files in a project. */
+static int take_guard(struct locking *locking, struct error *err)
+{
+	const char *root = locking->context->roots->own;
+	auto_free char *path = path_join(root, "projects/.pins.lock");
+
+	if (access(root, W_OK) < 0 || workspace_check_owner(root, err) < 0)
+		return 0;
+	if (folder_make_parent(path, err) < 0)
+		return -1;
+	return lock_acquire(path, "add, lock or upgrade", locking->context->reporter, &locking->guard, err);
+}
+
+/* Another user, or a command that started before the data directory existed, holds no guard. */
+static int check_unchanged(const struct locking *locking, struct error *err)
+{
+	auto_free char *now = read_pin_and_lock(locking->pinned.file);
+
+	if (!locking->text || text_is(now, locking->text))
+		return 0;
+	error_set(err, "%s or its lock was changed while this command ran", locking->pinned.file);
+	return error_hint(err, "run the command again");
+}
+
 int locking_open(struct locking *locking, bool discards_broken, struct error *err)
 {
 	struct selection *pinned = &locking->pinned;
 
-	if (selection_read_pin(pinned, err) < 0)
+	if (take_guard(locking, err) < 0 || selection_read_pin(pinned, err) < 0)
 		return -1;
+	locking->text = read_pin_and_lock(pinned->file);
 	if (pinned->spec.kind != SPEC_VERSION)
 		return error_set(err, "%s holds '%s', and only a version can be locked", pinned->file,
 				 pinned->spec.text);
@@ -59,7 +97,7 @@ int locking_plan(struct locking *locking, const struct order *order, const struc
 	return 0;
 }
 
-int locking_write(struct locking *locking, struct error *err)
+static int write_lock(struct locking *locking, struct error *err)
 {
 	struct lockfile *old = &locking->pinned.lock;
 	auto_free char *next = xasprintf("%s" LOCKFILE_NEXT_SUFFIX, locking->pinned.file);
@@ -79,20 +117,30 @@ int locking_write(struct locking *locking, struct error *err)
 	return lockfile_write(locking->pinned.file, &locking->lock, err) < 0 ? -1 : file_remove(next, err);
 }
 
+int locking_write(struct locking *locking, struct error *err)
+{
+	return check_unchanged(locking, err) < 0 ? -1 : write_lock(locking, err);
+}
+
 int locking_write_with_pin(struct locking *locking, const struct spec *pin, struct error *err)
 {
 	auto_free char *next = xasprintf("%s" LOCKFILE_NEXT_SUFFIX, locking->pinned.file);
 	auto_free char *text = locking->lock.len ? lockfile_format(&locking->lock) : NULL;
 
+	if (check_unchanged(locking, err) < 0)
+		return -1;
 	if (!text_is(pin->text, locking->pinned.spec.text) &&
 	    ((text && file_replace(next, text, strlen(text), 0666, err) < 0) ||
 	     pin_write(locking->pinned.file, pin, err) < 0))
 		return -1;
-	return text ? locking_write(locking, err) : 0;
+	return text ? write_lock(locking, err) : 0;
 }
 
 void locking_clear(struct locking *locking)
 {
 	selection_clear(&locking->pinned);
 	lockfile_clear(&locking->lock);
+	free(take(locking->text));
+	if (locking->guard > 0)
+		cleanup_fd(&locking->guard);
 }

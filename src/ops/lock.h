@@ -12,9 +12,14 @@ struct locking {
 			      warning */
 	struct selection pinned; /* with the old lock, which need not fit the pin */
 	struct lockfile lock;
+	char *text; /* of the pin and the lock when they were read */
+	int guard;  /* keeps other writers of pins out; 0 if it is not held */
 };
 
-/* With `discards_broken`, a lock that cannot be read counts as none. */
+/*
+ * Waits for any other command that is changing a pin, and then reads the pin and its lock. With
+ * `discards_broken`, a lock that cannot be read counts as none.
+ */
 must_check int locking_open(struct locking *locking, bool discards_broken, struct error *err);
 /* Works out the new lock for the order's spec. `installed` is what that spec is to mean; NULL looks it up. */
 must_check int locking_plan(struct locking *locking, const struct order *order, const struct strv *platforms,

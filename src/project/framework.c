@@ -65,6 +65,17 @@ static bool is_covered(const struct need *need, size_t first, const struct frame
 	return false;
 }
 
+/* A build from another index ranks just after PyPI's builds of the same and later releases. */
+static int rank_elsewhere(const struct need *need, size_t first, struct version release)
+{
+	int rank = 1;
+
+	for (size_t i = first; i < need->len; i++)
+		rank += !need->items[i].is_elsewhere &&
+			version_compare_shared(need->items[i].release, release) >= 0;
+	return need->len > first ? rank : 0;
+}
+
 bool framework_add_options(const struct table *table, const struct framework_query *query, struct need *need)
 {
 	size_t first = need->len;
@@ -75,8 +86,10 @@ bool framework_add_options(const struct table *table, const struct framework_que
 		for (size_t i = table->len; i--;) {
 			const struct strv *row = &table->items[i];
 			struct range releases = range_intersect(releases_of(table, row), query->releases);
+			bool is_unofficial = text_is(table_cell(table, row, "index"), "unofficial");
 
-			if (!text_is(row->items[0], query->name) || range_is_empty(releases))
+			if (!text_is(row->items[0], query->name) || range_is_empty(releases) ||
+			    (is_unofficial && query->cuda.count < 2))
 				continue;
 
 			struct need_option option = read_row(table, row, query);
@@ -89,7 +102,9 @@ bool framework_add_options(const struct table *table, const struct framework_que
 			else if (version_compare(need->items[need->len - 1].build.cuda_from,
 						 option.build.cuda_from) != 0)
 				passed++;
-			if (elsewhere || version_compare(releases.to, newest.to) != 0)
+			if (elsewhere)
+				option.rank = rank_elsewhere(need, first, option.release);
+			else if (version_compare(releases.to, newest.to) != 0)
 				option.rank = passed ?: need->len > first;
 			need->brings_cudnn |= option.build.brings_libraries && !text_is(query->name, "cupy");
 			*vec_push(need) = option;

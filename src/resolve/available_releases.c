@@ -50,27 +50,3 @@ int available_without_compiler(struct sources *sources, const struct platform *p
 		       ? -1
 		       : 0;
 }
-
-const char *available_describe_fit(const struct machine *machine, struct version cuda)
-{
-	const struct driver *driver = &machine->driver;
-	enum driver_fit served = compat_driver_fit(driver, cuda);
-	enum gpu_fit worst = GPU_FITS;
-
-	for (size_t i = 0; i < driver->gpu_count; i++) {
-		enum gpu_fit fit = compat_gpu_fit(&machine->compat, driver->gpus[i].cc, cuda);
-
-		worst = fit < worst ? fit : worst;
-	}
-	if (!driver->cuda.count)
-		return NULL;
-	if (worst == GPU_TOO_OLD)
-		return "too new for the GPU";
-	if (worst == GPU_ONLY_PTX)
-		return "older than the GPU: only PTX runs";
-	if (served != DRIVER_FITS && machine_needs_compat(cuda))
-		return "fits here, with compat";
-	return served == DRIVER_FITS         ? "fits here"
-	       : served == DRIVER_SAME_MAJOR ? "newer than the driver: PTX does not run"
-					     : "needs a newer driver";
-}

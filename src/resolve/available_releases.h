@@ -7,5 +7,3 @@
 /* Adds those of the CUDA releases for which none of the sources has nvcc. */
 must_check int available_without_compiler(struct sources *sources, const struct platform *platform,
 					  const struct strv *labels, struct strv *lacking, struct error *err);
-/* A few words on whether the machine, which has been asked, runs that toolkit. NULL if it has no driver. */
-const char *available_describe_fit(const struct machine *machine, struct version cuda);

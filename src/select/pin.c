@@ -61,9 +61,37 @@ int pin_read(const char *path, struct spec *spec, struct error *err)
 	return error_hint(err, "the file must hold one line, such as 12.4 or 12.4-cudnn9");
 }
 
+/* The text of the old file with `spec` in place of its version, so that the user's comments stay. */
+static char *replace_version(const char *path, const struct spec *spec)
+{
+	scoped(strbuf) old = {0};
+	struct strbuf text = {0};
+	const char *version = spec->text;
+	struct error ignored;
+
+	if (file_read(path, PIN_LIMIT, &old, &ignored) == 0)
+		text_narrow(&old);
+
+	const char *line = text_after(strbuf_text(&old), "\xef\xbb\xbf") ?: strbuf_text(&old);
+
+	for (size_t len; strchr(strbuf_text(&old), '#') && *line; line += len) {
+		size_t end = strcspn(line, "#\r\n");
+
+		len = strcspn(line, "\n");
+		len += line[len] == '\n';
+		while (end && strchr(" \t", line[end - 1]))
+			end--;
+		strbuf_printf(&text, "%s%.*s", end ? take(version) ?: "" : "", (int)(len - end), line + end);
+	}
+	if (text.len && !text_ends(text.data, "\n"))
+		strbuf_puts(&text, "\n");
+	if (version)
+		strbuf_printf(&text, "%s\n", version);
+	return strbuf_detach(&text);
+}
+
 int pin_write(const char *path, const struct spec *spec, struct error *err)
 {
-	auto_free char *line = xasprintf("%s\n", spec->text);
 	auto_free char *target = path_link_target(path);
 	struct spec old;
 
@@ -72,7 +100,9 @@ int pin_write(const char *path, const struct spec *spec, struct error *err)
 			  target);
 		return error_hint(err, "remove the link, or write a version there yourself");
 	}
-	return file_rewrite(path, line, strlen(line), err);
+	auto_free char *text = replace_version(path, spec);
+
+	return file_rewrite(path, text, strlen(text), err);
 }
 
 char *pin_find(void)

@@ -8,7 +8,8 @@
 must_check int pin_parse(const char *data, size_t len, struct spec *spec, struct error *err);
 /* ERROR_MISSING if there is no such file. */
 must_check int pin_read(const char *path, struct spec *spec, struct error *err);
-/* One bare line, since Makefiles read it whole. A link is followed, but only to another pin. */
+/* Keeps the file's comments, and adds none, because Makefiles read it whole. A link is followed, but only to
+ * another pin. */
 must_check int pin_write(const char *path, const struct spec *spec, struct error *err);
 /* The nearest .cuda-version upward from the working directory; with none, in a build folder, its source
  * folder's; or NULL. */

@@ -1,10 +1,12 @@
 #include "select/project_record.h"
 #include "base/file.h"
 #include "base/folder.h"
+#include "base/lock.h"
 #include "base/path.h"
 #include "base/text.h"
 
 #include <inttypes.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #define HEADER "cudaenv-project 1"
@@ -108,7 +110,14 @@ int project_record_write(const char *root, const struct project_record *record, 
 	strbuf_puts(&text, record->is_default ? "default\n" : "");
 	if (text_is(old, text.data))
 		return 0;
-	return folder_make_parent(path, err) < 0 ? -1 : file_replace(path, text.data, text.len, 0666, err);
+	if (folder_make_parent(path, err) < 0)
+		return -1;
+
+	/* The ranks of a job all write at once, through one temporary file. */
+	auto_free char *lock_path = path_join(root, "projects/.records.lock");
+	auto_fd int lock = lock_try(lock_path, LOCK_EX);
+
+	return file_replace(path, text.data, text.len, 0666, err);
 }
 
 int project_record_remove(const char *root, const char *folder, struct error *err)

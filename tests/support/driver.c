@@ -37,11 +37,25 @@ int cuDriverGetVersion(int *version)
 	return 0;
 }
 
-int cuDeviceGetCount(int *count)
+int nvmlDeviceGetCount_v2(int *count)
 {
 	for (*count = 0; *gpu(*count);)
 		++*count;
 	return 0;
+}
+
+/* Only a single index in CUDA_VISIBLE_DEVICES hides the other GPUs. */
+static int only_visible(void)
+{
+	const char *visible = getenv("CUDA_VISIBLE_DEVICES");
+
+	return visible && strlen(visible) == 1 && *gpu(number(visible)) ? number(visible) : -1;
+}
+
+int cuDeviceGetCount(int *count)
+{
+	*count = 1;
+	return only_visible() < 0 ? nvmlDeviceGetCount_v2(count) : 0;
 }
 
 int cuInit(void)
@@ -57,7 +71,7 @@ int cuInit(void)
 
 int cuDeviceGet(int *device, int index)
 {
-	*device = index;
+	*device = only_visible() < 0 ? index : only_visible();
 	return 0;
 }
 
@@ -100,7 +114,6 @@ int cuCtxSynchronize(void)
 int cuCtxSetCurrent(void) __attribute__((alias("cuCtxSynchronize")));
 int cuDevicePrimaryCtxRetain(void) __attribute__((alias("cuCtxSynchronize")));
 int nvmlInit_v2(void) __attribute__((alias("cuCtxSynchronize")));
-int nvmlDeviceGetCount_v2(int *count) __attribute__((alias("cuDeviceGetCount")));
 
 int nvmlSystemGetDriverVersion(char *version, unsigned room)
 {

@@ -14,7 +14,8 @@ static char *answer_for(row files)
 {
 	char folder[] = "/tmp/cudaenv-project-XXXXXX";
 	scoped(project) project = {0};
-	scoped(suggestion) suggestion = {0};
+	scoped(machine) machine = {.driver.cuda = {2, {13, 0}}};
+	scoped(choice) choice = {0};
 	struct error failure;
 
 	assert_int_equal(chdir(mkdtemp(folder)), 0);
@@ -23,12 +24,13 @@ static char *answer_for(row files)
 		assert_done(file_create(files[i], files[i + 1], strlen(files[i + 1]), 0600, &err));
 	}
 
-	bool failed =
-		project_read_folder(&project, ".", &failure) < 0 ||
-		suggest_versions(&(struct driver){.cuda = {2, {13, 0}}}, &project, &suggestion, &failure) < 0;
+	compat_init(&machine.compat);
+
+	bool failed = project_read_folder(&project, ".", &failure) < 0 ||
+		      choose(&machine, &project, NULL, &choice, &failure) < 0;
 
 	assert_done(folder_remove(folder, &err));
-	return xstrdup(failed ? failure.message : suggestion.asked ? suggestion.specs.items[0] : "nothing");
+	return xstrdup(failed ? failure.message : choice.needs.len ? choice.items->spec.text : "nothing");
 }
 
 static void check(const row *rows, size_t count)

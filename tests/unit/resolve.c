@@ -205,9 +205,11 @@ static char *solve(const char *asked, const char *offered, struct plan *plan)
 	scoped(strv) notes = {0};
 	scoped(request) newer = {0};
 	scoped(request) request = {0};
-	scoped(machine) volta = {true, {.gpu_count = 1, .gpus = {{"V100", {2, {7, 0}}}}}};
+	scoped(machine)
+		volta = {.is_here = true, .driver = {.gpu_count = 1, .gpus = {{"V100", {2, {7, 0}}}}}};
 	struct error err;
 
+	compat_init(&volta.compat);
 	open_sources(offered, &sources);
 	strv_split(&words, asked, " ");
 	read_request(&sources.catalog, &words, &newer);

@@ -2,20 +2,20 @@
 #include "choose/need_arguments.h"
 #include "unit.h"
 
-static int suggest(const char *serves, const char *ccs, const char *asked, struct suggestion *suggestion,
+static int suggest(const char *serves, const char *ccs, const char *asked, struct choice *choice,
 		   struct error *err)
 {
-	struct driver driver = {.cuda = version_of(serves)};
+	scoped(machine) machine = {.driver.cuda = version_of(serves)};
 	scoped(project) project = {0};
 	scoped(strv) needs = {0};
 	scoped(strv) gpus = {0};
 
+	compat_init(&machine.compat);
 	strv_split(&gpus, ccs, " ");
 	vec_each (cc, &gpus)
-		driver.gpus[driver.gpu_count++] = (struct gpu){"GPU", version_of(*cc)};
+		machine.driver.gpus[machine.driver.gpu_count++] = (struct gpu){"GPU", version_of(*cc)};
 	strv_split(&needs, asked, " ");
-	return need_read(&needs, &project, err) < 0 ? -1
-						    : suggest_versions(&driver, &project, suggestion, err);
+	return need_read(&needs, &project, err) < 0 ? -1 : choose(&machine, &project, NULL, choice, err);
 }
 
 TEST(a_table_of_machines)
@@ -36,6 +36,7 @@ TEST(a_table_of_machines)
 		{"13.0", "12.0", "torch==2.7", "12.8-cudnn9.7"},
 		{"13.0", "9.0", "torch>=2.1,<2.6", "12.4-cudnn9.1"},
 		{"12.4", "8.0", "torch", "12.4-cudnn9.1"},
+		{"11.8", "7.0", "torch", "11.8-cudnn9.1"},
 		{"13.0", "9.0", "torch vllm==0.6.3", "12.1-cudnn9.1"},
 		{"13.0", "8.0", "torchvision==0.15.2", "11.7-cudnn8.5"},
 		{"13.0", "9.0", "jax[cuda12]==0.10.2", "12.9-cudnn9"},
@@ -48,6 +49,9 @@ TEST(a_table_of_machines)
 		{"13.0", "9.0", "ctranslate2==4.9.4", "12.9"},
 		{"13.0", "9.0", "cupy-cuda12x cuda<12.5", "12.4"},
 		{"13.0", "9.0", "tensorflow[and-cuda]==2.18", "12.5-cudnn9.3"},
+		{"13.0", "6.1", "torch==2.8.0", "12.6-cudnn9.10"},
+		{"13.0", "6.1", "torch==2.11.0", "12.6-cudnn9.10"},
+		{"13.0", "7.0", "torch==2.8.0", "12.8-cudnn9.10"},
 		{"13.0", "9.0", "torch==2.11", "13.0-cudnn9.19"},
 		{"", "", "torch==9.0+cu141", "14.1"},
 		{"13.0", "6.1", "tensorflow==1.5", "9.0-cudnn7"},
@@ -56,24 +60,26 @@ TEST(a_table_of_machines)
 
 	each_of(row, cases)
 	{
-		scoped(suggestion) suggestion = {0};
+		scoped(choice) choice = {0};
 
-		assert_done(suggest((*row)[0], (*row)[1], (*row)[2], &suggestion, &err));
-		if (!text_is(suggestion.specs.items[0], (*row)[3]))
-			fail_msg("%s gives %s, not %s", (*row)[2], suggestion.specs.items[0], (*row)[3]);
+		assert_done(suggest((*row)[0], (*row)[1], (*row)[2], &choice, &err));
+		if (!text_is(choice.items->spec.text, (*row)[3]))
+			fail_msg("%s gives %s, not %s", (*row)[2], choice.items->spec.text, (*row)[3]);
 	}
 }
 
 TEST(the_nearest_minors_of_its_major_follow_a_builds_own)
 {
-	scoped(suggestion) suggestion = {0};
+	scoped(choice) choice = {0};
 
-	assert_done(suggest("13.0", "9.0", "spconv-cu126", &suggestion, &err));
+	assert_done(suggest("13.0", "9.0", "spconv-cu126", &choice, &err));
 
-	auto_free char *specs = strv_join(&suggestion.specs, " ");
+	scoped(strbuf) specs = {0};
 
-	assert_string_equal(specs, "12.6 12.5 12.8 12.4 12.9 12.3 12.2 12.1 12.0");
-	assert_int_equal(suggestion.equals, 1);
+	vec_each (candidate, &choice)
+		strbuf_printf(&specs, "%s ", candidate->spec.text);
+	assert_string_equal(specs.data, "12.6 12.5 12.8 12.4 12.9 12.3 12.2 12.1 12.0 ");
+	assert_true(choice.items[0].cost < choice.items[1].cost);
 }
 
 TEST(two_needs_that_collide_are_named)
@@ -95,9 +101,9 @@ TEST(two_needs_that_collide_are_named)
 
 	each_of(row, cases)
 	{
-		scoped(suggestion) suggestion = {0};
+		scoped(choice) choice = {0};
 
-		assert_refused(suggest((*row)[0], (*row)[1], (*row)[2], &suggestion, &err), (*row)[3]);
+		assert_refused(suggest((*row)[0], (*row)[1], (*row)[2], &choice, &err), (*row)[3]);
 	}
 }
 

@@ -1,0 +1,21 @@
+/* Completing an order from the project: its lock, its Python environment, and the automatic choice. */
+#pragma once
+
+#include "choose/choose.h"
+#include "ops/context.h"
+#include "resolve/place.h"
+#include "select/selection.h"
+
+/* Sets the order's spec to the first candidate, and keeps any libraries that the order names already. */
+void order_take_choice(struct order *order, const struct choice *choice, const struct roots *roots);
+/*
+ * Makes the order follow the lock if it is for the pin beside that lock. `selection` is read if it is not the
+ * pin yet, and owns the lock. With `locked`, anything else is an error.
+ */
+must_check int order_follow_lock(struct order *order, struct selection *selection, bool locked,
+				 struct error *err);
+/*
+ * If the first source is a Python environment, a new prefix gets its cuDNN and NCCL. An extension must be
+ * built against the versions that its framework loads, and they need no download.
+ */
+void order_take_environment_libraries(struct order *order, const struct context *context);
