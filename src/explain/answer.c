@@ -9,10 +9,10 @@
 
 const char *answer_cell(const struct answer *answer, const char *column)
 {
-	const struct table *errors = &answer->situation->rules.errors;
-	const char *cell = table_cell(errors, answer->row, column);
+	const struct table *stanzas = &answer->situation->rules.stanzas;
+	const char *cell = table_cell(stanzas, answer->row, column);
 
-	return *cell ? cell : table_cell(errors, answer->rule, column);
+	return *cell ? cell : table_cell(stanzas, answer->rule, column);
 }
 
 static char *advice_names(const struct answer *answer)
@@ -56,16 +56,24 @@ static char *property_of(const struct answer *answer, const char *key, const cha
 		return xstrdup(version_text(version_cut(version, text_is(property, "major") ? 1 : 2)).text);
 	if (text_is(property, "toolkits") && *compat_gpu_cell(compat, version, "cc"))
 		return compat_toolkit_range(compat, version);
-	/* A bare major stands for its first minor. */
+	/* A major version alone means its first minor version. */
 	version.count = 2;
 	if (!*cell)
 		cell = compat_toolkit_cell(compat, version, property);
 	return *cell ? xstrdup(cell) : NULL;
 }
 
+static char *join_clauses(const struct answer *answer, const char *text, const char *separator)
+{
+	scoped(strv) clauses = {0};
+
+	answer_clauses(answer, text, &clauses);
+	return clauses.len ? strv_join(&clauses, separator) : NULL;
+}
+
 char *answer_value(const struct answer *answer, const char *key)
 {
-	const struct table *phrases = &answer->situation->phrases;
+	const struct table *phrases = &answer->situation->rules.stanzas;
 	const char *known =
 		environ_get(&answer->values, key) ?: environ_get(&answer->situation->log.facts, key);
 
@@ -77,8 +85,9 @@ char *answer_value(const struct answer *answer, const char *key)
 		if (text_is(advisors[i].key, key))
 			return advisors[i].advise(answer);
 	vec_each (row, phrases)
-		if (text_is(row->items[0], key) && answer_holds(answer, table_cell(phrases, row, "when")))
-			return answer_text(answer, table_cell(phrases, row, "text"));
+		if (text_is(row->items[0], key) && stanza_is(row, "phrase") &&
+		    answer_holds(answer, table_cell(phrases, row, "when")))
+			return join_clauses(answer, table_cell(phrases, row, "text"), "\n");
 	return NULL;
 }
 
@@ -112,7 +121,7 @@ bool answer_holds(const struct answer *answer, const char *conditions)
 {
 	scoped(strv) all = {0};
 
-	strv_split(&all, conditions, " ");
+	strv_split(&all, conditions, " \n");
 	vec_each (condition, &all) {
 		scoped(strv) any = {0};
 		bool holds = false;
@@ -126,7 +135,7 @@ bool answer_holds(const struct answer *answer, const char *conditions)
 	return true;
 }
 
-/* "{?condition}" is nothing where the condition holds, and unknown elsewhere. */
+/* "{?condition}" is empty if the condition holds, and otherwise an unknown key. */
 static char *fill(const struct answer *answer, const char *clause)
 {
 	scoped(strbuf) out = {0};
@@ -146,21 +155,22 @@ static char *fill(const struct answer *answer, const char *clause)
 	return strbuf_detach(&out);
 }
 
+void answer_clauses(const struct answer *answer, const char *text, struct strv *clauses)
+{
+	scoped(strv) lines = {0};
+
+	strv_split(&lines, text, "\n");
+	vec_each (line, &lines) {
+		auto_free char *filled = fill(answer, *line);
+
+		if (filled)
+			strv_split(clauses, clauses->len ? filled : text_after(filled, "or: ") ?: filled, "\n");
+	}
+}
+
 char *answer_text(const struct answer *answer, const char *text)
 {
-	scoped(strbuf) out = {0};
-	scoped(strv) clauses = {0};
-
-	strv_split(&clauses, text, ";");
-	vec_each (clause, &clauses) {
-		auto_free char *filled = fill(answer, text_trim(*clause));
-
-		if (!filled)
-			continue;
-		strbuf_separate(&out, "; ");
-		strbuf_puts(&out, out.len ? filled : text_after(filled, "or: ") ?: filled);
-	}
-	return out.len ? strbuf_detach(&out) : NULL;
+	return join_clauses(answer, text, "; ");
 }
 
 /* Adds the "NAME=value" at `at`, and returns its end. */
@@ -211,7 +221,7 @@ char *answer_for_powershell(const char *remedy)
 			strbuf_add(&out, at++, 1);
 		}
 	}
-	/* An assignment is a statement, and no part of a chain. */
+	/* In PowerShell an assignment is a statement, and cannot follow &&. */
 	strbuf_replace(&out, " && $env:", "; $env:");
 	strbuf_replace(&out, "$CUDA_HOME", "$env:CUDA_HOME");
 	return strbuf_detach(&out);

@@ -6,7 +6,7 @@ enum {
 	MOST_CAUSES = 3
 };
 
-/* Only the answers of the first rank that has any are given. */
+/* Only the answers of the highest rank in the log are reported. */
 enum rank {
 	RANK_CAUSE,
 	RANK_EFFECT,
@@ -16,11 +16,7 @@ enum rank {
 	RANK_NONE
 };
 
-struct answers {
-	VEC(struct answer);
-};
-
-static void answers_clear(struct answers *answers)
+void answers_clear(struct answers *answers)
 {
 	vec_each (answer, answers)
 		answer_clear(answer);
@@ -41,23 +37,6 @@ static enum rank rank_of(const struct answer *answer)
 	return answer->is_guess && rank < RANK_GUESS ? RANK_GUESS : rank;
 }
 
-/* What one error tells of the machine holds for all, and each rule that was surely seen is a fact under its
- * id. */
-static void share_facts(struct log_reading *log)
-{
-	static const char *const shared[] = {"driver", "gpu", "toolkit", "torch_cuda"};
-
-	for (size_t i = log->len; i--;) {
-		if (log->items[i].is_guess)
-			continue;
-		environ_set(&log->facts, log->items[i].row->items[0], "yes");
-		for (size_t k = 0; k < COUNT(shared); k++)
-			if (environ_get(&log->items[i].values, shared[k]))
-				environ_set(&log->facts, shared[k],
-					    environ_get(&log->items[i].values, shared[k]));
-	}
-}
-
 static void describe_name(struct answer *answer)
 {
 	const char *name = environ_get(&answer->values, "name");
@@ -74,25 +53,25 @@ static void describe_name(struct answer *answer)
 	environ_set(&answer->values, "link", *provided.link ? provided.link : NULL);
 }
 
-/* A rule's cases are the rows below it that have no texts. The first whose conditions hold is taken. */
+/* Returns false if the rule's conditions do not hold, or if it is never reported. */
 static bool answer_init(struct answer *answer, const struct situation *situation,
 			const struct sighting *sighting)
 {
-	const struct table *errors = &situation->rules.errors;
+	const struct table *errors = &situation->rules.stanzas;
 
 	*answer = (struct answer){situation, sighting->row, .row = sighting->row,
 				  .is_guess = sighting->is_guess};
 	vec_each (value, &sighting->values)
 		strv_add(&answer->values, *value);
-	strv_split(&answer->values, table_cell(errors, answer->rule, "sets"), " ");
+	strv_split(&answer->values, table_cell(errors, answer->rule, "sets"), " \n");
 	describe_name(answer);
 	if (!answer_holds(answer, table_cell(errors, answer->rule, "when")))
 		return false;
 	for (const struct strv *row = answer->rule + 1;
-	     row < errors->items + errors->len && !*table_cell(errors, row, "texts"); row++)
+	     row < errors->items + errors->len && stanza_is(row, "case"); row++)
 		if (answer_holds(answer, table_cell(errors, row, "when"))) {
 			answer->row = row;
-			strv_split(&answer->values, table_cell(errors, row, "sets"), " ");
+			strv_split(&answer->values, table_cell(errors, row, "sets"), " \n");
 			break;
 		}
 	return rank_of(answer) != RANK_NONE;
@@ -103,7 +82,7 @@ static bool outranks(const struct answer *a, const struct answer *b)
 	return rank_of(a) != rank_of(b) ? rank_of(a) < rank_of(b) : a->row < b->row;
 }
 
-/* There is one answer of an id: the best, with the names of all that were answered alike. */
+/* Keeps the best answer for each id, and merges the {name}s of answers from the same stanza. */
 static void add_answer(struct answers *answers, struct answer *fresh)
 {
 	vec_each (answer, answers) {
@@ -121,74 +100,108 @@ static void add_answer(struct answers *answers, struct answer *fresh)
 	*vec_push(answers) = take(*fresh);
 }
 
-static void add_finding(const struct answer *answer, struct findings *findings)
+/* Causes are in the log's order, since the first often leads to the others. Lower ranks give one answer. */
+void answers_choose(struct answers *chosen, const struct situation *situation)
 {
-	const char *written = answer_cell(answer, "remedy");
-	bool has_range = *answer_cell(answer, "from") || *answer_cell(answer, "to");
-	char *remedy = answer_text(answer, !*written && has_range ? "{get}" : written);
-	auto_free char *get = advice_get(answer);
-	/* Where the first remedy is a toolkit, what is installed belongs to the cause. */
-	bool is_toolkit = remedy && get && memmem(remedy, strcspn(remedy, ";"), get, strlen(get));
-	auto_free char *cause =
-		xasprintf("%s%s", answer_cell(answer, "cause"), is_toolkit ? "; {installed}" : "");
-
-	if (remedy && answer_holds(answer, "windows"))
-		text_replace(&remedy, answer_for_powershell(remedy));
-	findings_add(findings, answer->row->items[0],
-		     rank_of(answer) == RANK_NOISE ? SEVERITY_OK : SEVERITY_ERROR,
-		     answer_text(answer, cause) ?: xstrdup(answer->row->items[0]), remedy);
-}
-
-/* Causes come in the log's order, since the first often brings the others. Of the lower ranks the best is
- * enough. */
-static void conclude(const struct situation *situation, struct findings *findings)
-{
-	scoped(answers) answers = {0};
-	const struct answer *best = NULL;
+	scoped(answers) all = {0};
+	struct answer *best = NULL;
 
 	vec_each (sighting, &situation->log) {
 		scoped(answer) answer = {0};
 
 		if (answer_init(&answer, situation, sighting))
-			add_answer(&answers, &answer);
+			add_answer(&all, &answer);
 	}
-	vec_each (answer, &answers) {
-		if (rank_of(answer) == RANK_CAUSE && findings->len < MOST_CAUSES)
-			add_finding(answer, findings);
-		if (!best || outranks(answer, best))
+	vec_each (answer, &all)
+		if (rank_of(answer) == RANK_CAUSE && chosen->len < MOST_CAUSES)
+			*vec_push(chosen) = take(*answer);
+		else if (!best || outranks(answer, best))
 			best = answer;
-	}
-	if (best && !findings->len)
-		add_finding(best, findings);
+	if (best && !chosen->len)
+		*vec_push(chosen) = take(*best);
+}
+
+/* The finding has a command if its first remedy is exactly the one that installs or selects a toolkit. */
+static void add_finding(const struct answer *answer, bool first_remedy_only, struct findings *findings)
+{
+	auto_free char *get = advice_get(answer);
+	scoped(strv) steps = {0};
+	struct remedy remedy = {0};
+
+	answer_clauses(answer, answer_cell(answer, "remedy"), &steps);
+
+	const char *first = steps.len ? steps.items[0] : NULL;
+	/* If the first remedy is a toolkit, the cause also says what is installed. */
+	bool is_toolkit = first && get && strstr(first, get);
+	auto_free char *cause =
+		xasprintf("%s%s", answer_cell(answer, "cause"), is_toolkit ? "\n{installed}" : "");
+
+	if (first)
+		remedy.advice = first_remedy_only ? xstrdup(first) : strv_join(&steps, "; ");
+	if (first && answer_holds(answer, "windows"))
+		text_replace(&remedy.advice, answer_for_powershell(remedy.advice));
+	if (text_is(first, get) && !answer_holds(answer, "already"))
+		remedy.command = take(get);
+	findings_add_remedy(findings, answer->row->items[0],
+			    rank_of(answer) == RANK_NOISE ? SEVERITY_OK : SEVERITY_ERROR,
+			    answer_text(answer, cause) ?: xstrdup(answer->row->items[0]), remedy);
 }
 
 int explain_log(int fd, const struct roots *roots, struct reporter *reporter, struct findings *findings,
 		struct error *err)
 {
 	scoped(situation) situation = {0};
+	scoped(answers) answers = {0};
 
-	situation_init(&situation);
-	if (strv_has(&situation.rules.errors.columns, "advisor"))
-		report(reporter, "the column 'advisor' of errors.tsv in CUDAENV_DATA is not read: "
-				 "write the remedy in 'remedy', as docs/explain.md describes");
-	if (log_scan(&situation.rules, fd, &situation.log, err) < 0)
+	if (situation_init(&situation, err) < 0 || log_scan(&situation.rules, fd, &situation.log, err) < 0 ||
+	    (situation.log.len && situation_add_machine(&situation, roots, reporter, err) < 0))
 		return -1;
-	share_facts(&situation.log);
-	if (situation.log.len && situation_add_machine(&situation, roots, reporter, err) < 0)
-		return -1;
-	conclude(&situation, findings);
+	answers_choose(&answers, &situation);
+	vec_each (answer, &answers)
+		add_finding(answer, false, findings);
 	return 0;
 }
 
 char *explain_cause(const char *text)
 {
 	scoped(situation) situation = {0};
+	scoped(answers) answers = {0};
+	struct error ignored;
+
+	if (situation_init(&situation, &ignored) < 0)
+		return NULL;
+	log_scan_text(&situation.rules, text, strlen(text), &situation.log);
+	answers_choose(&answers, &situation);
+	if (!answers.len || rank_of(answers.items) == RANK_NOISE)
+		return NULL;
+	return answer_text(answers.items, answer_cell(answers.items, "cause"));
+}
+
+int explain_missing_libraries(const struct strv *sonames, const struct roots *roots,
+			      struct reporter *reporter, struct remedy *remedy, struct error *err)
+{
+	scoped(situation) situation = {0};
+	scoped(answers) answers = {0};
 	scoped(findings) findings = {0};
 
-	situation_init(&situation);
-	log_scan_text(&situation.rules, text, strlen(text), &situation.log);
-	share_facts(&situation.log);
-	conclude(&situation, &findings);
-	return findings.len && findings.items[0].severity == SEVERITY_ERROR ? take(findings.items[0].message)
-									    : NULL;
+	if (situation_init(&situation, err) < 0 ||
+	    situation_add_machine(&situation, roots, reporter, err) < 0)
+		return -1;
+
+	const struct strv *rule = rules_find(&situation.rules.stanzas, "library-missing");
+
+	vec_each (soname, sonames) {
+		struct sighting sighting = {.row = rule};
+
+		/* The name may end up in a command. */
+		if (rule && text_is_word(*soname, "_.+-")) {
+			environ_set(&sighting.values, "name", *soname);
+			*vec_push(&situation.log) = sighting;
+		}
+	}
+	answers_choose(&answers, &situation);
+	if (answers.len)
+		add_finding(answers.items, true, &findings);
+	*remedy = findings.len ? take(findings.items[0].remedy) : (struct remedy){0};
+	return 0;
 }

@@ -1,4 +1,4 @@
-/* What the errors in a build or run log mean, for this machine. share/errors.tsv has the errors. */
+/* What the errors in a build or run log mean on this machine. The rules are in share/errors. */
 #pragma once
 
 #include "model/finding.h"
@@ -9,3 +9,6 @@ must_check int explain_log(int fd, const struct roots *roots, struct reporter *r
 			   struct findings *findings, struct error *err);
 /* The cause of the first known error in a short text, or NULL. */
 char *explain_cause(const char *text);
+/* The first remedy for a program that cannot load these CUDA libraries. The caller owns its strings. */
+must_check int explain_missing_libraries(const struct strv *sonames, const struct roots *roots,
+					 struct reporter *reporter, struct remedy *remedy, struct error *err);

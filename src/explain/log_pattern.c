@@ -1,5 +1,7 @@
 #include "explain/log_pattern.h"
 #include "base/environ.h"
+#include "explain/rules.h"
+#include "model/gpu_target.h"
 
 #include <ctype.h>
 #include <sys/param.h>
@@ -44,20 +46,20 @@ static void add_cell(struct strv *texts, const char *cell)
 {
 	scoped(strv) written = {0};
 
-	strv_split(&written, cell, ";");
+	strv_split(&written, cell, "\n");
 	vec_each (text, &written)
 		add_choices(texts, *text);
 }
 
-void terms_init(struct terms *terms, const struct table *facts)
+void terms_init(struct terms *terms, const struct table *stanzas)
 {
-	vec_each (row, facts) {
-		struct term term = {.name = text_after(row->items[0], "@")};
+	vec_each (row, stanzas) {
+		struct term term = {.name = row->items[0]};
 		scoped(strv) ways = {0};
 
-		if (!term.name)
+		if (!stanza_is(row, "term"))
 			continue;
-		add_cell(&ways, table_cell(facts, row, "texts"));
+		add_cell(&ways, table_cell(stanzas, row, "match"));
 		vec_each (way, &ways)
 			strv_add_owned(&term.letters, letters_of(*way, strlen(*way)));
 		vec_each (letters, &term.letters)
@@ -107,7 +109,8 @@ void pattern_texts(struct strv *texts, const char *cell, const struct terms *ter
 		const struct term *term =
 			open && letters_before(*text, open) < PATTERN_ANCHOR ? term_at(terms, open) : NULL;
 		int len = term ? (int)(open - *text) : 0;
-		/* After "GPU" the term goes on with the anchor, and no edge may part them. */
+		/* After a short word such as "GPU" the term completes the anchor, so no ^ may come between.
+		 */
 		bool is_first = !letters_before(*text, *text + len);
 
 		if (!term)
@@ -132,7 +135,6 @@ static void parse_value(const char *text, struct pattern *pattern)
 		*vec_push(pattern) = step;
 }
 
-/* What stands in braces. */
 static bool parse_braces(const char *text, const struct terms *terms, struct pattern *pattern)
 {
 	if (text[1] == '=')
@@ -211,13 +213,10 @@ static size_t letter_after(const struct log_window *window, size_t at, const cha
 
 static struct version convert(struct version number, const char *type)
 {
-	int first = number.part[0], second = number.part[1];
+	int first = number.part[0];
 
-	/* PTX 7.0 came with CUDA 11.0, and has kept step since, but for 8.5, which served two minors. */
-	if (text_is(type, "ptx") && first > 6)
-		return (struct version){2, {first + 4, second + (first == 8 && second > 5)}};
 	if (text_is(type, "ptx"))
-		return second < 3 ? (struct version){2, {9, second}} : (struct version){2, {10, second - 3}};
+		return gpu_ptx_cuda(number);
 	if (!*type || number.count > 1)
 		return text_is(type, "cuda") ? version_cut(number, 2) : number;
 	if (text_is(type, "cudnn")) {
@@ -234,7 +233,7 @@ static struct version convert(struct version number, const char *type)
 	return first < 20 ? number : (struct version){2, {first / 10, first % 10}};
 }
 
-/* Whether what follows a line's end is the rest of a number that was wrapped, and no date or time. */
+/* Whether the next line starts with the rest of a wrapped number, and not with a date or time. */
 static bool continues_number(const char *next)
 {
 	size_t len = strspn(next, DIGITS ".");
@@ -242,7 +241,7 @@ static bool continues_number(const char *next)
 	return len && len <= 6 && !strchr("-:/%", next[len] ?: ' ') && !isalpha((unsigned char)next[len]);
 }
 
-/* Reads "12.4", "12_4" and cuDNN's "(8, 5, 0)", over a line's end if `wrapped`. */
+/* Reads "12.4", "12_4" and cuDNN's "(8, 5, 0)", across a line break if `wrapped`. */
 static const char *read_number(const char *at, const char *type, bool wrapped, struct version *number)
 {
 	char digits[40];
@@ -337,7 +336,7 @@ static bool is_known(const struct log_window *window, const char *word)
 	return *slot & 1;
 }
 
-/* Copies a word without line ends and final dots, and says whether it is what a step asks for. */
+/* Copies a word without line breaks and final dots. Returns whether the step accepts it. */
 static bool take_word(const struct match *match, const struct step *wanted, const char *from, const char *to,
 		      char *word)
 {
@@ -354,7 +353,7 @@ static bool take_word(const struct match *match, const struct step *wanted, cons
 	return len && (!text_is(wanted->text, "name") || is_known(match->window, word));
 }
 
-/* A word that is not known or not followed by the rest is tried again with the next line's start. */
+/* A word may be wrapped: if it does not match, it is tried again joined to the next line. */
 static bool match_word(const struct match *match, size_t step, size_t at)
 {
 	const struct log_window *window = match->window;
@@ -416,7 +415,7 @@ static bool match_near(const struct match *match, size_t step, size_t at)
 	return false;
 }
 
-/* The first of a term's ways that starts with some letters. It is those alone, if any is. */
+/* The first of a term's phrasings that starts with `letters`. An exact match sorts first. */
 static const char *way_starting(const struct term *term, const char *letters, size_t len)
 {
 	size_t low = 0, high = term->letters.len;
@@ -470,8 +469,7 @@ static bool match_gap(const struct match *match, size_t step, size_t at)
 	return false;
 }
 
-/* Whether the marks are among what stands between a letter and the one before it; with none, that nothing
- * does. */
+/* Whether `marks` occur just before a letter. Empty marks mean that another letter comes just before it. */
 static bool has_marks(const struct log_window *window, size_t at, const char *marks)
 {
 	size_t from = window->places[at - 1] + 1;

@@ -1,7 +1,7 @@
 /*
- * The texts of share/errors.tsv, and whether one stands at a place in a log. Only letters and digits are
- * compared, in any case, so that wrapping, quotes and punctuation never matter. docs/explain.md has the
- * syntax.
+ * The patterns in the rules' `match` fields, and whether one matches at a place in a log. Only letters and
+ * digits are compared, ignoring case, so wrapping, quotes and punctuation never matter. docs/explain.md has
+ * the syntax.
  */
 #pragma once
 
@@ -9,26 +9,25 @@
 
 enum {
 	LOOKED_UP_BITS = 10,
-	PATTERN_ANCHOR =
-		4, /* every pattern has so many letters before its first gap, or after a leading word */
+	PATTERN_ANCHOR = 4,  /* the letters that every pattern starts with, after any leading word */
 	PATTERN_REACH = 4096 /* no pattern reads further from its place, on either side */
 };
 
-/* A stretch of clean text, its letters and digits in lower case, and where each of those stands in it. */
+/* A stretch of clean text, its letters and digits in lower case, and the offset of each in the text. */
 struct log_window {
 	const char *text;
 	char *letters;
 	uint32_t *places; /* one more than there are letters */
 	size_t count;
 	const struct providers *providers;
-	uint64_t *looked_up; /* room for the verdicts on recent words; zero at first */
+	uint64_t *looked_up; /* a cache of providers_know; all zero at first */
 };
 
 /* The many ways to say one thing, such as "not found". */
 struct term {
 	const char *name;
-	struct strv letters; /* of each way, sorted */
-	uint32_t initials;   /* a bit for each way's first letter */
+	struct strv letters; /* of each phrasing, sorted */
+	uint32_t initials;   /* a bit for each phrasing's first letter */
 };
 
 struct terms {
@@ -53,20 +52,20 @@ struct step {
 };
 
 struct pattern {
-	struct step leading; /* a word that stands before the first step, if it has a text */
+	struct step leading; /* a word to read before the first step, if its text is set */
 	VEC(struct step);
-	bool leads_from_afar; /* a few words may follow that one */
+	bool leads_from_afar; /* a few other words may follow the leading word */
 	bool starts_word;
 	bool is_guess;
 };
 
-/* Reads the rows of share/log-facts.tsv that name a term. The table must outlive them. */
-void terms_init(struct terms *terms, const struct table *facts);
+/* Reads the `term` stanzas. The table must outlive them. */
+void terms_init(struct terms *terms, const struct table *stanzas);
 void terms_clear(struct terms *terms);
 
-/* Adds the texts of a cell, with each choice of every "[a|b]", and of a term that anchors it, written out. */
+/* Adds the patterns of a `match` field, expanding every "[a|b]", and any term within the anchor. */
 void pattern_texts(struct strv *texts, const char *cell, const struct terms *terms);
-/* False if it lacks an anchor or has an unknown term; it must be released either way. */
+/* False if it lacks an anchor or has an unknown term; the caller clears it either way. */
 bool pattern_parse(const char *text, const struct terms *terms, struct pattern *pattern);
 /* On a match at letter `at`, sets what was read in `values`, as in an environment. */
 bool pattern_match(const struct pattern *pattern, const struct log_window *window, size_t at,

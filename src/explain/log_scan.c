@@ -12,7 +12,6 @@ enum {
 	MOST_NAMES = 24,
 	LEAD = 8,
 	HEAD = 16,
-	STATUSES = 1000,
 	NOISE_REACH = 200,
 	CONTEXT_BEFORE = 512,
 	CONTEXT_AFTER = 1024,
@@ -22,6 +21,7 @@ enum {
 
 #define HASH_FACTOR 0x9e3779b97f4a7c15U
 
+/* One pattern of a rule or fact. */
 struct needle {
 	struct pattern pattern;
 	const struct strv *row;
@@ -29,17 +29,15 @@ struct needle {
 	bool is_fact, is_noise;
 	bool is_aside;             /* a harmless message on whose line no error counts */
 	bool is_weak;              /* it does not count on the line of a harmless message */
-	struct needle *next;       /* in its bucket, while it can tell more */
-	struct needle *next_noise; /* among the bucket's harmless messages, which all stay */
+	struct needle *next;       /* in its bucket, until further matches would add nothing */
+	struct needle *next_noise; /* among the bucket's harmless messages, which are never unlinked */
 };
 
 struct scanner {
 	const struct log_rules *rules;
 	struct log_reading *reading;
-	VEC(struct needle);
 	struct needle **buckets, **noise_buckets;
-	const struct strv *by_status[STATUSES]; /* the rule of each of CUDA's error numbers */
-	bool has_anchor[1 << BUCKET_BITS];      /* rules out nearly every place */
+	bool has_anchor[1 << BUCKET_BITS]; /* rules out nearly every place */
 	struct log_text text;
 	struct log_window window;
 	uint64_t looked_up[1 << LOOKED_UP_BITS];
@@ -48,22 +46,6 @@ struct scanner {
 	uint64_t *contexts;      /* the hashes of recent ones */
 	size_t done;             /* how much of the clean text has been looked at */
 };
-
-void log_rules_init(struct log_rules *rules)
-{
-	table_load(&rules->errors, "errors.tsv");
-	table_load(&rules->facts, "log-facts.tsv");
-	providers_init(&rules->providers);
-	terms_init(&rules->terms, &rules->facts);
-}
-
-void log_rules_clear(struct log_rules *rules)
-{
-	terms_clear(&rules->terms);
-	table_clear(&rules->errors);
-	table_clear(&rules->facts);
-	providers_clear(&rules->providers);
-}
 
 /* Needles are filed under their first eight letters, or under the anchor if they start with fewer. */
 static size_t bucket_of(const char *letters, size_t len)
@@ -74,7 +56,7 @@ static size_t bucket_of(const char *letters, size_t len)
 	return (lead * HASH_FACTOR) >> (64 - BUCKET_BITS);
 }
 
-/* 0 for what is no error number. */
+/* 0 if the text is not an error code. */
 static size_t status_of(const char *text)
 {
 	struct version number = version_of(text);
@@ -82,55 +64,78 @@ static size_t status_of(const char *text)
 	return number.count == 1 && number.part[0] < STATUSES ? (size_t)number.part[0] : 0;
 }
 
-static void add_needles(struct scanner *scanner, const struct table *table, const struct strv *row)
+static int add_needles(struct log_rules *rules, const struct strv *row, struct error *err)
 {
-	const struct log_rules *rules = scanner->rules;
-	const char *rank = table_cell(table, row, "rank");
+	const char *rank = table_cell(&rules->stanzas, row, "rank");
 	scoped(strv) texts = {0};
 
-	pattern_texts(&texts, table_cell(table, row, "texts"), &rules->terms);
+	pattern_texts(&texts, table_cell(&rules->stanzas, row, "match"), &rules->terms);
 	vec_each (text, &texts) {
-		scoped(pattern) pattern = {0};
-		struct needle needle = {.row = row, .is_fact = table == &rules->facts};
-
-		if (**text == '#' && status_of(*text + 1))
-			scanner->by_status[status_of(*text + 1)] = row;
-		if (!pattern_parse(*text, &rules->terms, &pattern))
+		if (**text == '#' && status_of(*text + 1)) {
+			rules->by_status[status_of(*text + 1)] = row;
 			continue;
-		needle.is_aside = text_is(rank, "aside");
-		needle.is_noise = needle.is_aside || text_is(rank, "noise") || text_is(rank, "none");
-		needle.is_weak = pattern.is_guess || text_is(rank, "sign") || text_is(rank, "guess");
+		}
 
-		size_t len = MIN(strlen(pattern.items[0].text), HEAD);
+		struct needle *needle = vec_push(rules);
 
-		memcpy(needle.head, pattern.items[0].text, len);
-		memset(needle.head_mask, 0xff, len);
-		needle.pattern = take(pattern);
-		*vec_push(scanner) = needle;
+		if (!pattern_parse(*text, &rules->terms, &needle->pattern))
+			return error_set(err,
+					 "the pattern '%s' of '%s' starts with fewer than four letters, or "
+					 "has an unknown term",
+					 *text, row->items[0]);
+		needle->row = row;
+		needle->is_fact = stanza_is(row, "fact");
+		needle->is_aside = text_is(rank, "aside");
+		needle->is_noise = needle->is_aside || text_is(rank, "noise") || text_is(rank, "none");
+		needle->is_weak = needle->pattern.is_guess || text_is(rank, "sign") || text_is(rank, "guess");
+
+		size_t len = MIN(strlen(needle->pattern.items[0].text), HEAD);
+
+		memcpy(needle->head, needle->pattern.items[0].text, len);
+		memset(needle->head_mask, 0xff, len);
 	}
+	return 0;
+}
+
+int log_rules_init(struct log_rules *rules, struct error *err)
+{
+	if (rules_load(&rules->stanzas, err) < 0)
+		return -1;
+	providers_init(&rules->providers);
+	terms_init(&rules->terms, &rules->stanzas);
+	vec_each (row, &rules->stanzas)
+		if (stanza_is(row, "rule fact") && add_needles(rules, row, err) < 0)
+			return -1;
+	return 0;
+}
+
+void log_rules_clear(struct log_rules *rules)
+{
+	vec_each (needle, rules)
+		pattern_clear(&needle->pattern);
+	free(rules->items);
+	terms_clear(&rules->terms);
+	table_clear(&rules->stanzas);
+	providers_clear(&rules->providers);
 }
 
 static void scanner_init(struct scanner *scanner)
 {
 	const struct log_rules *rules = scanner->rules;
 
-	vec_each (row, &rules->errors)
-		add_needles(scanner, &rules->errors, row);
-	vec_each (row, &rules->facts)
-		if (*row->items[0] != '@')
-			add_needles(scanner, &rules->facts, row);
 	scanner->buckets = xcalloc(1 << BUCKET_BITS, sizeof(struct needle *));
 	scanner->noise_buckets = xcalloc(1 << BUCKET_BITS, sizeof(struct needle *));
-	for (size_t i = scanner->len; i--;) {
-		const char *letters = scanner->items[i].pattern.items[0].text;
+	for (size_t i = rules->len; i--;) {
+		struct needle *needle = &rules->items[i];
+		const char *letters = needle->pattern.items[0].text;
 		size_t bucket = bucket_of(letters, strlen(letters) < LEAD ? PATTERN_ANCHOR : LEAD);
 
 		scanner->has_anchor[bucket_of(letters, PATTERN_ANCHOR)] = true;
-		scanner->items[i].next = scanner->buckets[bucket];
-		scanner->buckets[bucket] = &scanner->items[i];
-		if (scanner->items[i].is_noise) {
-			scanner->items[i].next_noise = scanner->noise_buckets[bucket];
-			scanner->noise_buckets[bucket] = &scanner->items[i];
+		needle->next = scanner->buckets[bucket];
+		scanner->buckets[bucket] = needle;
+		if (needle->is_noise) {
+			needle->next_noise = scanner->noise_buckets[bucket];
+			scanner->noise_buckets[bucket] = needle;
 		}
 	}
 	scanner->hashes = xcalloc(WINDOW + 1, sizeof(uint64_t));
@@ -146,8 +151,6 @@ static void scanner_init(struct scanner *scanner)
 
 static void scanner_clear(struct scanner *scanner)
 {
-	vec_each (needle, scanner)
-		pattern_clear(&needle->pattern);
 	log_text_clear(&scanner->text);
 	free(scanner->window.letters);
 	free(scanner->window.places);
@@ -155,29 +158,28 @@ static void scanner_clear(struct scanner *scanner)
 	free(scanner->contexts);
 	free(scanner->buckets);
 	free(scanner->noise_buckets);
-	free(scanner->items);
 }
 
-/* Earlier values stand, since the first of a key is the one that is read. */
+/* Earlier values win, since environ_get returns the first value of a key. */
 static void add_values(struct strv *to, const struct strv *values)
 {
 	vec_each (value, values)
 		strv_add_unique(to, *value);
 }
 
-/* Says whether the needle can tell any more. */
+/* Returns whether further matches of the needle could add anything. */
 static bool record(struct scanner *scanner, const struct needle *needle, struct strv *values)
 {
 	const char *name = environ_get(values, "name");
 	const char *status = environ_get(values, "status");
-	const struct strv *row = status ? scanner->by_status[status_of(status)] : needle->row;
+	const struct strv *row = status ? scanner->rules->by_status[status_of(status)] : needle->row;
 	bool is_guess = needle->pattern.is_guess, tells_more = name || status;
 	size_t names = 0;
 
 	if (!row)
 		return true;
 	if (needle->is_fact && !status) {
-		strv_split(values, table_cell(&scanner->rules->facts, needle->row, "sets"), " ");
+		strv_split(values, needle->row->items[0], " ");
 		add_values(&scanner->reading->facts, values);
 		return false;
 	}
@@ -256,7 +258,7 @@ static bool is_beside_noise(const struct scanner *scanner, size_t middle, bool o
 	return false;
 }
 
-/* Says whether the needle can tell any more. */
+/* Returns whether further matches of the needle could add anything. */
 static bool try_needle(struct scanner *scanner, const struct needle *needle, size_t at)
 {
 	const struct log_window *window = &scanner->window;
@@ -271,7 +273,7 @@ static bool try_needle(struct scanner *scanner, const struct needle *needle, siz
 	       record(scanner, needle, &values);
 }
 
-/* A log that repeats an error tells nothing new where all the text around a place was seen before. */
+/* Logs repeat errors. A place can be skipped if all the text around it was seen before. */
 static bool is_repeat(struct scanner *scanner, size_t place)
 {
 	if (place < CONTEXT_BEFORE || place + CONTEXT_AFTER > scanner->text.clean.len)
@@ -333,7 +335,25 @@ static void look(struct scanner *scanner, bool at_end)
 	scanner->done = PATTERN_REACH;
 }
 
-/* Takes at most CHUNK bytes; none is the end. */
+/* What one error says about the machine holds for all. Each rule that matched is also a fact, under its id.
+ */
+static void share_facts(struct log_reading *log)
+{
+	static const char *const shared[] = {"driver", "gpu", "toolkit", "torch_cuda"};
+
+	for (size_t i = log->len; i--;) {
+		const struct sighting *seen = &log->items[i];
+
+		if (seen->is_guess)
+			continue;
+		environ_set(&log->facts, seen->row->items[0], "yes");
+		for (size_t k = 0; k < COUNT(shared); k++)
+			if (environ_get(&seen->values, shared[k]))
+				environ_set(&log->facts, shared[k], environ_get(&seen->values, shared[k]));
+	}
+}
+
+/* Takes at most CHUNK bytes. A length of 0 ends the log. */
 static void feed(struct scanner *scanner, const char *bytes, size_t len)
 {
 	log_text_add(&scanner->text, bytes, len);
@@ -341,6 +361,8 @@ static void feed(struct scanner *scanner, const char *bytes, size_t len)
 		log_text_end(&scanner->text);
 	if (!len || scanner->text.clean.len >= CHUNK)
 		look(scanner, !len);
+	if (!len)
+		share_facts(scanner->reading);
 }
 
 void log_scan_text(const struct log_rules *rules, const char *text, size_t len, struct log_reading *reading)

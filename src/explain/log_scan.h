@@ -1,28 +1,33 @@
-/* Finding the known errors of a log, and what it tells of its machine, in one pass and constant memory. */
+/* Finds the known errors in a log, and facts about its machine, in one pass and constant memory. */
 #pragma once
 
 #include "explain/log_pattern.h"
+#include "explain/rules.h"
 
-/* The tables that say what to look for. */
+#define STATUSES 1000
+
+/* What to look for. A scan relinks the needles, so only one can run at a time. */
 struct log_rules {
-	struct table errors, facts;
+	struct table stanzas;
 	struct providers providers;
 	struct terms terms;
+	VEC(struct needle);
+	const struct strv *by_status[STATUSES]; /* the rule for each CUDA error code */
 };
 
-/* One for each rule that was seen, or for each {name} that it was seen with. In the log's order. */
+/* One for each rule that matched, or for each {name} that it matched. In the log's order. */
 struct sighting {
-	const struct strv *row; /* of errors.tsv */
+	const struct strv *row; /* the rule */
 	struct strv values;     /* "KEY=value" */
-	bool is_guess;          /* only a loose text of the rule was seen */
+	bool is_guess;          /* only a pattern that starts with ? matched */
 };
 
 struct log_reading {
 	VEC(struct sighting);
-	struct strv facts; /* "KEY=value"; the first that the log gives */
+	struct strv facts; /* "KEY=value"; the first value of a key counts */
 };
 
-void log_rules_init(struct log_rules *rules);
+must_check int log_rules_init(struct log_rules *rules, struct error *err);
 void log_rules_clear(struct log_rules *rules);
 
 void log_scan_text(const struct log_rules *rules, const char *text, size_t len, struct log_reading *reading);

@@ -25,7 +25,7 @@ static size_t colour_length(const char *at)
 	return end + 1 + (strncmp(at + end + 1, "[K", 2) == 0 ? 2 : 0);
 }
 
-/* A newline as JSON and repr() write it. "\nvcc.exe" is none. */
+/* A newline as JSON and repr() write it. "\nvcc.exe" is a path. */
 static bool is_written_newline(const char *at)
 {
 	return at[0] == '\\' && at[1] == 'n' && !islower((unsigned char)at[2]);
@@ -64,7 +64,8 @@ static bool is_prose(const char *at)
 	return *at == ' ' || *at == ':';
 }
 
-/* How much of its start a line shares with the one before, numbers aside, up to a mark that ends a prefix. */
+/* The length of the prefix, such as a timestamp, that a line shares with the previous one, ignoring numbers.
+ */
 static size_t prefix_length(const char *line, const char *previous)
 {
 	size_t prefix = 0;

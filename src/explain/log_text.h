@@ -1,7 +1,6 @@
 /*
- * A log as it was meant to be read: printable ASCII in trimmed lines with single spaces, without colours and
- * without the time, rank or service that stands before every line. UTF-16 needs no decoder, since every text
- * that is looked for is ASCII.
+ * Cleans a log for matching: printable ASCII in trimmed lines with single spaces, without colours and without
+ * the timestamp, rank or service name that starts every line. UTF-16 needs no decoder: patterns are ASCII.
  */
 #pragma once
 
@@ -12,7 +11,7 @@ enum {
 	LOG_PREFIX = 200
 };
 
-/* All zero is ready. The caller takes what it has read off the front of `clean`. */
+/* Starts as all zero. The caller removes what it has read from the front of `clean`. */
 struct log_text {
 	struct strbuf clean;
 	char line[LOG_LINE + 1], previous[LOG_PREFIX + 1];

@@ -104,7 +104,7 @@ static const struct strv *identify(const struct providers *providers, const char
 	char program[100];
 
 	*spelling = spelling_of(name);
-	/* Two lines of ldd's, taken for one that was wrapped. */
+	/* Two lines of ldd's output, mistaken for one wrapped name. */
 	if (strstr(spelling->number, ".so"))
 		return NULL;
 	if (!text_is(spelling->kind, "package"))

@@ -8,7 +8,7 @@
 
 struct provider_glob {
 	char *text;
-	size_t plain; /* the length of what stands before its first wildcard */
+	size_t plain; /* the length of the text before its first wildcard */
 	const struct strv *row;
 };
 
@@ -21,11 +21,11 @@ struct provided {
 	const char *kind; /* header, library, link, cmake, program, symbol or package */
 	const char *part, *title, *witness, *link;
 	struct range range;     /* the toolkits that have it */
-	struct version version; /* the major of a library with versions of its own, if the name tells */
-	struct short_text file; /* the very file, where the name tells it; else "" */
+	struct version version; /* the major of a library with versions of its own, if the name shows it */
+	struct short_text file; /* the exact file, if the name shows it; else "" */
 	bool is_static;
 	bool is_optional; /* a component that the default profile lacks */
-	bool is_library;  /* it has versions beside the toolkit's, as cuDNN has */
+	bool is_library;  /* it has its own versions, like cuDNN */
 };
 
 void providers_init(struct providers *providers);

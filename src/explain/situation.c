@@ -8,18 +8,16 @@ enum {
 	EXPLAIN_TIMEOUT_MS = 5000
 };
 
-void situation_init(struct situation *situation)
+int situation_init(struct situation *situation, struct error *err)
 {
-	log_rules_init(&situation->rules);
-	table_load(&situation->phrases, "phrases.tsv");
 	compat_init(&situation->compat);
+	return log_rules_init(&situation->rules, err);
 }
 
 void situation_clear(struct situation *situation)
 {
 	log_rules_clear(&situation->rules);
 	log_reading_clear(&situation->log);
-	table_clear(&situation->phrases);
 	compat_clear(&situation->compat);
 	prefixes_clear(&situation->installed);
 	selection_clear(&situation->selection);
@@ -74,11 +72,11 @@ static void supply_selection(struct strv *facts, const struct prefix *prefix)
 	supply(facts, "selected_cuda", version_text(version_cut(prefix->receipt.plan.cuda, 2)).text);
 	if (activation_init(&activation, prefix, &ignored) == 0)
 		supply(facts, "kept_off", activation.library_note);
-	supply_flag(facts, "mended", prefix->receipt.fixups.len);
+	supply_flag(facts, "patched", prefix->receipt.fixups.len);
 	supply_flag(facts, "wheels_here", wheels && !text_is(setting("CUDAENV_LIBRARY_PATH"), "always"));
 }
 
-/* The environment here stands for the log's, unless that names another torch. */
+/* The log is assumed to come from this Python environment, unless it names another torch. */
 static void supply_python(struct strv *facts, struct installed *python)
 {
 	installed_read(python);
@@ -100,7 +98,7 @@ int situation_add_machine(struct situation *situation, const struct roots *roots
 	struct error ignored;
 
 	supply_flag(facts, "windows", OS_IS_WINDOWS && !environ_get(facts, "linux"));
-	/* A log of the other system is not from here. */
+	/* A log from another operating system cannot come from this machine. */
 	if ((environ_get(facts, "windows") != NULL) != OS_IS_WINDOWS)
 		return 0;
 	if (prefixes_list_all(roots, &situation->installed, reporter, err) < 0 ||

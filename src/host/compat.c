@@ -189,26 +189,3 @@ char *compat_library_problem(const struct compat *compat, const struct driver *d
 	return find_old_gpu(driver, library, release,
 			    build_cell(&compat->builds, library_table[library].name, release, "cc_min"));
 }
-
-static char *error_cell(int code, const char *column)
-{
-	scoped(table) errors = {0};
-	auto_free char *key = xasprintf("cuda-error-%d", code);
-
-	table_load(&errors, "errors.tsv");
-	return xstrdup(table_cell(&errors, table_find(&errors, key), column));
-}
-
-char *compat_error_cause(int code)
-{
-	auto_free char *cause = error_cell(code, "cause");
-
-	return xasprintf("CUDA error %d%s%s", code, *cause ? ": " : "", cause);
-}
-
-char *compat_error_remedy(int code)
-{
-	auto_free char *remedy = error_cell(code, "remedy");
-
-	return xstrdup(*remedy ? remedy : "nvidia-smi");
-}

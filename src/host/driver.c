@@ -1,7 +1,7 @@
 #include "host/driver.h"
 #include "base/path.h"
 #include "base/process.h"
-#include "host/compat.h"
+#include "base/text.h"
 #include "host/system.h"
 
 #include <dlfcn.h>
@@ -162,8 +162,5 @@ char *driver_trouble(const struct driver *driver)
 		return xasprintf("no GPU is visible with CUDA_VISIBLE_DEVICES='%s'", visible);
 	if (driver->init_error == CUDA_ERROR_NO_DEVICE)
 		return xstrdup("the driver finds no GPU");
-
-	auto_free char *cause = compat_error_cause(driver->init_error);
-
-	return xasprintf("%s; the libcuda is %s", cause, driver->library);
+	return xasprintf("CUDA error %d; the libcuda is %s", driver->init_error, driver->library);
 }

@@ -4,6 +4,7 @@
 #include "base/interrupt.h"
 #include "base/path.h"
 #include "explain/explain.h"
+#include "explain/status.h"
 #include "host/compiler.h"
 #include "ops/workspace.h"
 #include "verify/check_run.h"
@@ -98,7 +99,7 @@ static void record_launch_error(struct check_run *check_run, const char *name, i
 {
 	const struct driver *driver = check_run->driver;
 	struct version cuda = check_run->prefix->receipt.plan.cuda;
-	auto_free char *cause = compat_error_cause(code);
+	auto_free char *cause = status_cause(code);
 
 	if (code == CUDA_ERROR_NEW_PTX && text_is(name, "ptx") &&
 	    compat_driver_fit(driver, cuda) == DRIVER_SAME_MAJOR)

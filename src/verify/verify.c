@@ -2,6 +2,7 @@
 #include "base/environ.h"
 #include "base/path.h"
 #include "choose/machine.h"
+#include "explain/status.h"
 #include "ops/workspace.h"
 #include "select/forward_compat.h"
 #include "shell/activation.h"
@@ -37,7 +38,7 @@ bool check_run_record_no_gpu(struct check_run *check_run, const char *name, cons
 	struct version cuda = check_run->prefix->receipt.plan.cuda;
 	auto_free char *cause = driver_is_usable(driver)
 					? compat_driver_problem(&check_run->compat, driver, cuda)
-					: driver_trouble(driver);
+					: status_of_driver(driver);
 
 	if (!cause && compat_gpu_fit(&check_run->compat, driver->gpus[0].cc, cuda) == GPU_TOO_OLD)
 		cause = compat_gpu_problem(&check_run->compat, &driver->gpus[0], cuda);

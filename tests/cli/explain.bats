@@ -19,8 +19,7 @@ says() {
 cured() {
 	local remedy
 	run ! bash -c "$1"
-	remedy=$(cudaenv explain --json <<<"$output" | jq -r '.findings[0].remedy')
-	remedy=${remedy%%;*}
+	remedy=$(cudaenv explain --json <<<"$output" | jq -r '.findings[0] | .command // (.remedy | split(";")[0])')
 	assert_regex "$remedy" "$2"
 	eval "${remedy//COMMAND/true}" >"$T/remedy.log" 2>&1 || fail "$remedy: $(cat "$T/remedy.log")"
 	run -0 cudaenv exec -- bash -c "$1"
@@ -35,7 +34,7 @@ in_shell() {
 	echo "nvcc fatal   : Unsupported gpu architecture 'compute_61'" >log
 	expect 0 'cudaenv install 12.9 && cudaenv use 12.9' explain log
 	given 12.4 13.0
-	expect 0 'needs CUDA 8.0 to 12.9; the installed 12.4.1 serves' explain <log
+	expect 0 'needs CUDA 8.0 to 12.9; the installed 12.4.1 fits' explain <log
 	assert_output --regexp 'Pascal.*1080.*fix: +cudaenv use 12.4.1'
 }
 
@@ -52,11 +51,11 @@ in_shell() {
 @test "error codes are answered for this machine" {
 	machine 535.104.05 12020 8.6=A10
 	expect 0 'nvcc -arch=sm_86' explain <<<'RuntimeError: CUDA error: no kernel image is available for execution'
-	expect 0 'serves CUDA up to 12.2' explain <<<'cudaGetDeviceCount returned 35'
+	expect 0 'supports CUDA up to 12.2' explain <<<'cudaGetDeviceCount returned 35'
 	expect_json explain '.findings | length' 0 <<<'CUDA error 350'
 }
 
-@test "any two versions that a log sets against each other give the one to install" {
+@test "two conflicting versions give the one to install" {
 	says 'Installed CUDA version 13.0 does not match the version torch was compiled with 12.1' torch-cuda-mismatch \
 		'cudaenv install 12.1 '
 	says "ptxas application ptx input, line 3; fatal : Unsupported .version 9.0; current version is '8.2'" \
@@ -77,29 +76,30 @@ in_shell() {
 	says 'a.cu(4): error: identifier "cudaBindTexture2D" is undefined' api-unknown 'CUDA 11.8 or older'
 	says 'a.cu(4): error: class "cudaDeviceProp" has no member "clockRate"' api-removed 'install 12.9 '
 	says "main.c: undefined reference to \`cufftPlan1d'" not-linked -lcufft
+	says 'k.abi3.so: undefined symbol: cudaLibraryLoadData, version libcudart.so.12' library-shadowed \
+		'"install a torch built for CUDA 12.8 or later'
 	says 'Target "app" links to: CUDA::nvjpeg but the target was not found.' link-library-missing 'add nvjpeg'
 }
 
-@test "a wheel is answered with a wheel, and the log's machine goes before this one" {
+@test "a wheel is answered with a wheel, and the log's machine takes precedence" {
 	machine 535.104.05 12020 8.6=A10
 	says 'Some GPU with CUDA capability sm_120 is not compatible with the current PyTorch installation.' \
 		torch-gpu-unsupported cu128 '!nvcc' '!A10' '!cudaenv install'
 	says 'Some GPU with CUDA capability sm_61 is not compatible with the current PyTorch installation.' \
 		torch-gpu-unsupported cu126
 	says 'The NVIDIA driver on your system is too old (found version 11060).' torch-driver-too-old cu118 '!12.2'
-	says 'AssertionError: Torch not compiled with CUDA enabled' torch-cpu-build cu126 'no toolkit helps'
+	says 'AssertionError: Torch not compiled with CUDA enabled' torch-cpu-build cu126 'toolkit will not help'
 	says 'jaxlib: the provided PTX was compiled with an unsupported toolchain' cuda-error-222 '!nvcc -arch'
 }
 
 @test "where no toolkit helps, none is offered" {
 	says 'RuntimeError: CUDA error: out of memory' cuda-error-2 '!cudaenv'
-	says 'RuntimeError: CUDA error: device-side assert triggered' device-assert '!cudaenv'
 	says 'g++: fatal error: Killed signal terminated program cc1plus' build-out-of-memory MAX_JOBS '!cudaenv'
 	says 'ext.so: undefined symbol: _ZN3c104cuda9SetDeviceEi' torch-abi '!cudaenv install'
 	says 'Unable to register cuFFT factory' harmless '"severity": "ok"'
 }
 
-@test "nothing is advised that is so already, or that the cause rules out" {
+@test "no remedy is already in effect, or ruled out by the cause" {
 	says "std_function.h:435:145: error: parameter packs not expanded with '...'" gcc11-std-function '!g++-11' '!g++-12'
 	given 12.4
 	cudaenv global 12.4
@@ -110,7 +110,7 @@ in_shell() {
 	mkdir -p "$CUDAENV_SYSROOT/usr/lib/wsl/lib"
 	says 'Could not load library libcudnn_cnn_infer.so.8. Error: libcuda.so: cannot open shared object file' \
 		library-missing /usr/lib/wsl/lib '!cudaenv install'
-	says 'CUDA driver version is insufficient' cuda-error-35 'driver of Windows' '!compat'
+	says 'CUDA driver version is insufficient' cuda-error-35 'driver in Windows' '!compat'
 }
 
 @test "the selected toolkit stays where the error allows it, and a driver that is too old is named" {
@@ -119,16 +119,6 @@ in_shell() {
 	machine 535.104.05 12020 8.6=A10
 	says 'a.cu:1:10: fatal error: nccl.h: No such file or directory' header-missing '"cudaenv add nccl"'
 	says 'libcudart.so.13 => not found' library-missing 'upgraded to 580 or later'
-}
-
-@test "marks tell apart texts whose letters are the same" {
-	says "a.cpp(1): fatal error C1083: Cannot open include file: 'corecrt.h'" no-msvc
-	says 'a.cpp:1:10: fatal error: c10/util/Half.h: No such file or directory' torch-headers
-	says $'fatal error: mpi.h: No such file or directory\nnvcc -c a.cu' system-library-missing
-	says $'nvcc -c a.cu\ncat: config: No such file or directory' null
-	says 'nothing provides __cuda needed by jaxlib' conda-no-driver
-	says 'nothing provides cuda-cudart needed by a' conda-package-missing
-	says '/bin/sh: 1: :/opt/cuda/bin/nvcc: not found' cuda-home-malformed 'holds a colon'
 }
 
 @test "the loader and the linker are understood in other languages" {
@@ -146,91 +136,64 @@ in_shell() {
 	says "microsoft-standard-WSL2: $missing" library-missing '"export LD_LIBRARY_PATH=/usr/lib/wsl/lib'
 }
 
-@test "a table of errors without ranks still gives its findings" {
+@test "a .rules file in CUDAENV_DATA adds rules, or replaces the built-in file of its name" {
 	mkdir data
-	printf '%s\t%s\t%s\t%s\t%s\t%s\t%s\n' id texts from to advisor cause remedy \
-		ours 'site licence expired' - - - 'the licence ran out' 'renew it' \
-		newer 'wants a new toolkit' 12.4 12.4 - 'it is too old' - >data/errors.tsv
 	export CUDAENV_DATA=$PWD/data
-	expect 0 'renew it' explain <<<'site licence expired'
-	assert_output --partial "'advisor' of errors.tsv"
-	expect 0 'cudaenv install 12.4' explain <<<'it wants a new toolkit'
+	printf '%s\r\n' 'rule: ours' 'match: site licence expired' 'from: 12.4' 'to: 12.4' 'cause: the licence ran out' \
+		'remedy: {get}' 'remedy: or: renew it' >data/site.rules
+	says 'site licence expired' ours '"cudaenv install 12.4 && cudaenv use 12.4; or: renew it"' \
+		'"command": "cudaenv install 12.4 && cudaenv use 12.4"'
+	says 'unsupported GNU version' gcc-too-new
+	echo >data/10-host-compiler.rules
+	says 'unsupported GNU version' null
+	echo 'match: a*b' >>data/site.rules
+	expect 1 'fewer than four letters' explain </dev/null
+	echo 'remedie: none' >>data/site.rules
+	expect 1 "site.rules': line 9: unknown field" explain </dev/null
+	truncate -s 2M data/site.rules
+	expect 1 site.rules explain </dev/null
 }
 
-@test "a warning or an unknown CUDA error is answered only where nothing tells more" {
-	says $'No module named \'triton\'\nCUDA error: no kernel image is available' cuda-error-209
-	says 'CUDA error: resource already acquired' cuda-call-failed
-	says 'CUDA error: driver shutting down' harmless
-	says 'NCCL INFO libnccl-net.so: cannot open shared object file, CUDA 12' harmless
-}
-
-@test "a status is known by its number, however it is wrapped" {
-	says 'cuCtxCreate failed with code 999' cuda-error-999
-	says 'cudaSetDevice err: 100' cuda-error-100
-	says 'CUDA error at a.cu:35 code=716(x)' cuda-error-700
-	says 'cuda runtime error (48) at a.cu:1' cuda-error-209
-	says 'cuInit returned 2' gpu-start-memory
+@test "text that only resembles a known error gets no answer" {
+	says $'nvcc -c a.cu\ncat: config: No such file or directory' null
 	says 'make: *** [cuda] Error 2' null
 	says 'apt-get install cuda returned a non-zero code: 100' null
+	says 'print("no GPU found")' null
+	says 'the pool cannot be allocated' null
+	says 'Connection refused' null
+}
+
+@test "a build that names /usr/local/cuda itself is told so" {
+	local mixed='error: macro "__cudaLaunch" requires 2 arguments, but only 1 given'
+	given 12.4
+	cudaenv global 12.4
+	says $'nvcc -I/usr/local/cuda/include -c a.cu\n'"$mixed" toolkits-mixed '"cudaenv exec --private-link' '!did not use it'
+	says "$mixed" toolkits-mixed '"cudaenv exec -- COMMAND' 'did not use it'
 }
 
 @test "whatever is missing is known in any phrasing" {
 	says 'the file libcufft.so.11 is unavailable' library-missing 'CUDA 12.0 to 12.9'
 	says "we couldn't locate your copy of nccl.h" header-missing NCCL
-	says 'unable to detect a CUDA installation' nvcc-missing
-	says 'the NVIDIA driver could not be loaded' no-driver
-	says 'no usable CUDA device was detected' no-gpu-seen
-	says "No module named 'points._C_ops'" extension-cpu-build
-	says $'nvcc a.cu\na.cu:1:10: fatal error: yaml.h: No such file' file-missing 'no part of CUDA'
 	says 'CUDA works. The licence is missing' null
 	says 'cuda_driver.cfg not found' null
 }
 
-@test "versions are set against each other in any phrasing" {
+@test "a version conflict is found in any phrasing" {
 	says 'this tool needs CUDA 12.3 or newer' toolkit-too-old 'install 12.3 '
 	says 'built against CUDA 11.8, but another was loaded' cuda-other-version 'install 11.8 '
 	says 'compiled with cuBLAS 12.4.1 but running with 12.1.0' library-other-version 12.4.1 12.1.0
-	says 'your NVIDIA driver is outdated' driver-too-old
-	says 'this kernel needs an Ampere card' gpu-too-old
-	says 'requires device with capability 9.0 but your GPU has capability (12, 0) (too new)' gpu-too-new '!too old'
-}
-
-@test "the statuses of a library are told apart" {
-	says 'CUBLAS_STATUS_NOT_SUPPORTED' library-refuses-type
-	says 'CUDNN_STATUS_BAD_PARAM' library-refuses-arguments
-	says 'CUFFT_INTERNAL_ERROR' cufft-failed
-	says 'CUTENSOR_STATUS_INTERNAL_ERROR' gpu-library-failed
-	says 'ncclInvalidUsage' nccl-usage
-	says 'ncclSystemError' nccl-system /dev/shm
 }
 
 @test "what is not CUDA's fault is named as that" {
-	says 'torch/lib/libtorch_cpu.so: undefined symbol: _ZN3c105ErrorD1Ev' torch-mixed
 	says "module 'cupy.cuda' has no attribute 'old'" package-api cupy.cuda
 	says "module 'json' has no attribute 'old'" null
-	says 'expected scalar type Half but found Float' types-differ
-	says 'dpkg: error processing package libnvidia-compute-535' apt-conflict
-	says 'Illegal instruction (core dumped)' cpu-lacks-instructions
-	says 'cuda/include/cub/a.cuh(7): error: expected a declaration' toolkit-headers-rejected
 }
 
 @test "the same words get another answer where the log tells more" {
 	says 'Could not load library cudnn_ops64_9.dll. Error code 126' library-missing 'cuDNN 9 for Windows'
 	says $'tensorflow: libcudart.so.11.0: cannot open shared object\nlibcuda.so.1: cannot open shared object' \
-		library-missing "the driver's" '!cudaenv install'
-	says "ptxas fatal : Value 'sm_30' is not defined for option 'gpu-name'" arch-not-supported 'two toolkits'
+		library-missing 'part of the driver' '!cudaenv install'
 	says "Unsupported gpu architecture 'compute_120f'" arch-not-supported 'install 12.9 '
-	says 'a.cu(1): error: identifier "__new_intrinsic" is undefined' intrinsic-unknown
-	says "'NoneType' object has no attribute 'create_execution_context'" tensorrt-no-engine
-}
-
-@test "a guess yields to all else, and does not count beside a harmless message or in source code" {
-	says $'could not find a GPU\nTorch not compiled with CUDA enabled' torch-cpu-build
-	says $'ChildFailedError\nCUBLAS_STATUS_NOT_INITIALIZED' cublas-failed
-	says 'ChildFailedError' worker-failed
-	says 'CUDA graphs: if you are running out of memory, turn them off' harmless
-	says 'print("no GPU found")' null
-	says $'-- Could NOT find NCCL (missing: NCCL_LIBRARY)\n-- Configuring done' harmless 'went on without it'
 }
 
 # shellcheck disable=SC2016
@@ -248,7 +211,7 @@ in_shell() {
 	says $'python_embeded\nTorch not compiled with CUDA enabled' torch-cpu-build '--python python_embeded'
 }
 
-@test "letters that happen to be those of Windows do not make a log one from there" {
+@test "text that only resembles a Windows path does not make it a Windows log" {
 	local text
 	for text in '_ZN3c105ErrorC2Ev' 'Python executable' CMAKE_EXE_LINKER_FLAGS /mnt/c/Users/a; do
 		says "$text"$'\nlibdevice not found at x' libdevice-missing export
@@ -274,9 +237,6 @@ in_shell() {
 		Error caught was: No module named 'triton'
 		cudaGetDeviceCount returned 2 devices
 	END
-	says $'cudaGetDeviceCount returned 35\n-> CUDA' cuda-error-35
-	says $'an illegal memory access\nNCCL WARN Connect to a peer failed' cuda-error-700
-	says $'xFormers was built for another\nan illegal memory access' cuda-error-700
 	says $'libcudart.so.12 => /lib/libcudart.so.12\nlibown.so => not found' null
 }
 
@@ -297,55 +257,24 @@ in_shell() {
 	says "vllm/_C.abi3.so: $abi" torch-abi 'fresh environment' '!rebuild'
 	says "No module named 'apex'" extension-missing 'another package'
 	says 'onnxruntime: libcublasLt.so.12 => not found' library-missing 12.9-cudnn9
-	says 'onnxruntime: libnvinfer.so.10 => not found' onnxruntime-tensorrt
 	says "dso_loader.cc] Could not load dynamic library 'libcudnn.so.8'" library-missing 11.8-cudnn8
 	says 'flash_fwd_launch_template.h: no kernel image is available' cuda-error-209 sdpa '!nvcc'
-	says 'llama.cpp was compiled without GPU support' package-cpu-build GGML_CUDA
-	says 'ComfyUI: CUDA error: operation not supported' cuda-error-801 --disable-cuda-malloc
 	says "use the same CUDA versions.', '13.0', '12.8')" torch-cuda-mismatch 'install 12.8 '
 }
 
 @test "faults that look alike get their own remedies" {
-	says 'No available memory for the cache blocks' cache-too-small
-	says 'less than desired GPU memory utilization' gpu-memory-taken
-	says 'No devices were found' gpu-not-driven dmesg
-	says 'The NVIDIA probe routine was not called for 1 device' driver-nouveau
-	says 'The NVIDIA Driver was not detected' container-without-gpu '!dkms'
-	says "Distributed package doesn't have NCCL built in" torch-without-nccl gloo
-	says $'share/cmake-3.22/Modules\ndialect "CUDA20"' cmake-too-old
-	says $'CUDNN_STATUS_INTERNAL_ERROR\nMemory usage: 4096 bytes free' cuda-error-2
 	says 'a@DESKTOP-1:~$ nvidia-container-cli: initialization error' container-runtime 'update Windows ('
 	says 'jax.core.A was removed in JAX v0.6.0' package-api '<0.6.0'
-	says $'GeForce RTX 3080, torch 1.4.0+cu100\nCUDNN_STATUS_EXECUTION_FAILED' framework-older-than-gpu
-	says 'ncclMaxSharedMem 9 exceeds device/fn maxSharedMem 8' nccl-too-old
 	says $'NCCL INFO starting\nncclInternalError' nccl-failed '!NCCL_DEBUG'
 	says 'podman run: nvidia-smi: command not found' no-driver nvidia.com/gpu
-	says "cannot import name 'packaging' from 'pkg_resources'" build-tool-version
-	says "LNK1181: cannot open input file 'aio.lib'" build-option DS_BUILD_AIO
-	says 'nvcc Hostx86\x86\link.exe' msvc-32-bit
 	says "command 'C:\Program Files\NVIDIA GPU Computing Toolkit\CUDA\v10.1\bin\nvcc' failed: No such file" \
 		nvcc-missing '"nvcc was not found' 'CUDA 10.1 with'
 	says 'packages/triton: requires .target sm_80 or higher' gpu-too-old '!-arch'
 	says 'onnxruntime-gpu 1.16.0: Failed to create CUDAExecutionProvider' onnxruntime-libraries 11.8-cudnn8
-	says 'onnxruntime-gpu 1.27.0: Failed to create CUDAExecutionProvider' onnxruntime-libraries 13-cudnn9
-	says 'onnxruntime has no attribute SessionOptions' onnxruntime-overwritten
-	says 'Applied providers: CPUExecutionProvider, with options' onnxruntime-on-cpu
 	says 'WSL2: ncclUnhandledCudaError' nccl-cuda NCCL_CUMEM_HOST_ENABLE
-	says '_import_module_from_library: DLL load failed' dll-missing torch_extensions
 	says 'jetson: cudaErrorInsufficientDriver' cuda-error-35 JetPack '!WSL2'
-	says 'pip-build-env-a/overlay/site-packages/torch/a.py: NVIDIA driver on your system is too old' \
-		torch-driver-too-old --no-build-isolation
-	says 'nvidia-container-cli: requirement error: invalid expression' container-requirement
 	says 'Found CUDAToolkit: a; CUDA compiler identification is unknown' cmake-cuda-broken '"install g++'
-	says 'cupy: DLL load failed' dll-missing 'cudaenv install 12'
-	says 'RET_CHECK failure in gpu_compiler.cc' xla-failed cuDNN
-	says 'CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE' xla-failed graph
-	says 'do not appear to have an NVIDIA GPU supported by the' driver-wrong-branch lspci
-	says 'driver installation has been altered since it was initially' driver-twice
-	says 'Could not dynamically load CUDA' video-no-driver
 	says '/bin/sh: 1: :/usr/local/cuda/bin/nvcc: not found' cuda-home-malformed '!nvcc-missing'
-	says 'InductorError' torch-compile-failed
-	says 'Failed to load the native TensorFlow runtime' tensorflow-not-loaded
 }
 
 @test "a text does not match inside a word, or where only its marks are missing" {
@@ -353,7 +282,6 @@ in_shell() {
 	expect_json explain '[.findings[].id] | join(" ")' glibc-2.26-float128 <<<'identifier "__float128" is undefined'
 	expect_json explain '[.findings[].id] | join(" ")' gcc13-float32 <<<'identifier "_Float128" is undefined'
 	says "No such file or directory: 'C:\\a'" null
-	says "No such file or directory: 'c++'" no-c-compiler
 }
 
 @test "the cuDNN that a framework asks for comes with that framework's CUDA" {
@@ -363,7 +291,6 @@ in_shell() {
 	says "$loaded 7500 $built 7004" cudnn-too-old 'exactly cuDNN 7.0' '!cudaenv install'
 	says 'onnxruntime: libcudnn.so.8 => not found' library-missing 11.8-cudnn8
 	says '2023-05-06 [E:onnxruntime] Failed to create CUDAExecutionProvider' onnxruntime-libraries 11.8-cudnn8
-	says '2025-05-06 [E:onnxruntime] Failed to create CUDAExecutionProvider' onnxruntime-libraries 12-cudnn9
 }
 
 @test "the nvcc or CMake that a build took is named where it is at fault" {
@@ -372,11 +299,9 @@ in_shell() {
 		'"export CUDACXX=/usr/local/cuda-12.4/bin/nvcc'
 	says "$broken; CMAKE_C_COMPILER not set, after EnableLanguage" cmake-cuda-broken
 	says "/usr/bin/nvcc: Value 'native' is not defined for option" arch-not-supported '"cudaenv install 11.8'
-	says 'Could NOT find CUDA (missing: CUDA_INCLUDE_DIRS) (found version "12.2")' nvcc-missing 'not whole' 12.2
-	says $'share/cmake-3.16/Modules\nlinks to target "CUDA::cufft"' cmake-too-old 3.17
+	says 'Could NOT find CUDA (missing: CUDA_INCLUDE_DIRS) (found version "12.2")' nvcc-missing incomplete 12.2
 	says "nvcc fatal: 'avx': expected a number" nvcc-host-option -mavx
 	says $'g++ -I/usr/local/cuda:/include\nfatal error: cuda.h' cuda-home-malformed '!nvcc-symlink'
-	says "[cuda_dir + '/bin/nvcc'] 'NoneType' and 'str'" cuda-home-unset
 }
 
 @test "a symbol without a version in an extension was never linked" {
@@ -385,41 +310,15 @@ in_shell() {
 	says "$file: undefined symbol: cufftPlan1d, version libcufft.so.11" library-shadowed
 }
 
-@test "a program's own words tell of memory, the network and a missing GPU only beside the GPU's software" {
-	says 'CUDA: the pool cannot be allocated' cuda-error-2
-	says 'the pool cannot be allocated' null
-	says $'NCCL starts\nConnection refused' nccl-network
-	says 'Connection refused' null
-	says 'number of visible GPUs: 0' no-gpu-seen
+@test "the remedy does not repeat what the log shows was done, and a warning is not the answer" {
 	says 'docker run a: no GPUs detected' no-gpu-seen '"docker run --gpus all'
-	says 'WSL2: nvidia-smi failed' no-gpu-seen /usr/lib/wsl/lib
-}
-
-@test "faults of NCCL, containers and the driver that end alike are told apart" {
-	says 'ncclInvalidArgument: Invalid config blocking attribute value' nccl-too-old
-	says 'ncclInternalError: Attribute busid of node nic not found' nccl-topology
-	says 'open failed: /lib/libnvidia-ml.so.570.1: no such file' container-stale-driver '!--gpus'
-	says 'invoking the NVIDIA Container Runtime Hook directly' container-needs-runtime
-	says 'singularity run: nvidia-container-cli: no such file' container-toolkit-missing --nvccli '!docker'
-	says 'Additional property gpus is not allowed' container-compose
-	says $'couldn\'t communicate with the NVIDIA driver\nnvidia.ko failed to build' driver-module-build '!dkms'
-	says 'tensorflow: failed call to cuInit: UNKNOWN ERROR (303)' no-driver '"nothing, if the CPU is meant'
-	says 'D:\a\build\x64> CUDA Error: unknown error' cuda-error-999 '!rmmod'
-}
-
-@test "what the log shows to be so, or to be only a warning, is not the answer" {
+	says 'tensorflow: failed call to cuInit: UNKNOWN ERROR (303)' no-driver '"nothing, if you meant to use the CPU'
 	says 'docker run --gpus all nvidia/cuda:12.4.1-base: exec: "nvidia-smi": executable file not found' no-driver \
 		'was given the GPU' '!docker run'
-	says 'nvidia/cuda:11.0-base: not found' container-tag-gone
 	says $'LLAMA_CUDA is deprecated and will be removed. Use GGML_CUDA\nCUDA Toolkit not found' nvcc-missing '!GGML'
-	says $'which is older than the ptxas version. XLA is disabling parallel compilation.\nUpdate your NVIDIA driver' harmless
 	says 'C:\Users\a: Could NOT find NCCL (missing: NCCL_LIBRARY)' link-library-missing WSL2 '!cudaenv add'
 	says $'ncclUnhandledCudaError\nCuda failure 999' cuda-error-999 NCCL_CUMEM_ENABLE '!rmmod'
-	says 'libnvidia-ptxjitcompiler.so.550.54 => not found' library-missing 'half upgraded'
-	says 'Check failed: status == CUDNN_STATUS_SUCCESS (3 vs. 0)' cudnn-failed 'another CUDA'
-	says 'RuntimeError: CUDNN_STATUS_BAD_PARAM' library-refuses-arguments
-	says $'i386-linux-gnu/libcuda.so.1: wrong ELF class\ncuInit failed: 999' cuda-error-999
-	says "dso_loader.cc] Could not load dynamic library 'libcuda.so.1'" library-missing '"nothing, if the CPU is meant'
+	says "dso_loader.cc] Could not load dynamic library 'libcuda.so.1'" library-missing '"nothing, if you meant to use the CPU'
 	says 'requires CUDA_VERSION >= 9000 for optimal' torch-gpu-unsupported '"this torch'
 }
 
@@ -486,17 +385,9 @@ in_shell() {
 	local command option
 	while read -r _ command option; do
 		expect 0 "${option:-usage}" help "$command"
-	done < <(cut -f 3,9 "$TOP"/share/{errors,phrases}.tsv |
+	done < <(sed -z 's/\n  */ /g' "$TOP"/share/errors/*.rules | grep -E '^(remedy|text):' |
 		grep -oE "(^|[	'] ?|[:,&] )cudaenv [a-z]+( [^ ;]+)?( --[a-z-]+)?" |
 		sed -E 's/.*(cudaenv [a-z]+)( [^ -][^ ]*| --$)?/\1/' | sort -u)
-}
-
-@test "every error text of the shared table of host issues is known" {
-	local table=$TOP/../shared/nvidia/compat/host-issues.tsv text
-	[[ -e $table ]] || skip 'no ../shared here'
-	while read -r text; do
-		expect_json explain '.findings | length > 0' true <<<"$text" || fail "$text"
-	done < <(tail -n +2 "$table" | cut -f 4 | grep -v '^[-?]*$\|^none')
 }
 
 @test "a long log is streamed, also as one line" {

@@ -7,8 +7,8 @@ FUZZ
 	static struct log_rules rules;
 	scoped(log_reading) reading = {0};
 
-	if (!rules.errors.len)
-		log_rules_init(&rules);
+	if (!rules.len && log_rules_init(&rules, err) < 0)
+		abort();
 	log_scan_text(&rules, text, len, &reading);
 	/* What is read from a log may stand in a command. */
 	vec_each (sighting, &reading)

@@ -1,4 +1,4 @@
-/* The tables that explain reads, and its reading of a log however that was printed. */
+/* explain's rules and their examples, and its reading of a log however that was printed. */
 #include "base/environ.h"
 #include "explain/answer.h"
 #include "explain/log_pattern.h"
@@ -71,27 +71,6 @@ TEST(a_name_gives_its_part_in_every_spelling)
 	each_of(it, others) assert_false(providers_find(&situation.rules.providers, *it, &provided));
 }
 
-/* Adds the keys that a table's texts read, after checking that each text can be looked for. */
-static void add_read_keys(const struct table *table, struct strv *keys)
-{
-	vec_each (row, table) {
-		scoped(strv) texts = {0};
-
-		pattern_texts(&texts, table_cell(table, row, "texts"), &situation.rules.terms);
-		strv_split(keys, table_cell(table, row, "sets"), "= ");
-		vec_each (text, &texts) {
-			scoped(pattern) pattern = {0};
-
-			if (**text != '#' && *row->items[0] != '@' &&
-			    !pattern_parse(*text, &situation.rules.terms, &pattern))
-				fail_msg("'%s' starts with too few letters, or has an unknown term", *text);
-			vec_each (step, &pattern)
-				if (step->kind >= STEP_NUMBER)
-					strv_add_unique(keys, step->text);
-		}
-	}
-}
-
 static void check_conditions(const char *conditions, const struct strv *keys)
 {
 	scoped(strv) tests = {0};
@@ -107,82 +86,151 @@ static void check_conditions(const char *conditions, const struct strv *keys)
 	}
 }
 
-static void check_keys(const struct table *table, const struct strv *keys)
+#define STANZAS (&situation.rules.stanzas)
+
+static const char *field(const struct strv *stanza, const char *name)
+{
+	return table_cell(STANZAS, stanza, name);
+}
+
+/* Adds the keys that a stanza's patterns read from a log. */
+static void add_read_keys(const struct strv *stanza, struct strv *keys)
+{
+	scoped(strv) texts = {0};
+
+	pattern_texts(&texts, field(stanza, "match"), &situation.rules.terms);
+	vec_each (text, &texts) {
+		scoped(pattern) pattern = {0};
+
+		pattern_parse(*text, &situation.rules.terms, &pattern);
+		vec_each (step, &pattern)
+			if (step->kind >= STEP_NUMBER)
+				strv_add_unique(keys, step->text);
+	}
+}
+
+TEST(every_key_has_a_source)
 {
 	static const char *const sentences[] = {"from", "to", "cause", "remedy", "text"};
+	scoped(strv) keys = {0};
 
-	vec_each (row, table) {
-		assert_int_equal(row->len, table->columns.len);
-		check_conditions(table_cell(table, row, "when"), keys);
-		each_of(column, sentences) for (const char *at = table_cell(table, row, *column);
-						(at = strchr(at, '{')); at++)
+	strv_split(&keys, "names get wanted oldest serves already compiler gcc_toolkit torch_refit", " ");
+	strv_split(&keys, "kind part title link gpu_here driver_here no_driver_here none", " ");
+	strv_split(&keys, "selected selected_cuda patched wheels_here kept_off", " ");
+	vec_each (stanza, STANZAS) {
+		add_read_keys(stanza, &keys);
+		strv_split(&keys, stanza->items[0], "= ");
+		strv_split(&keys, field(stanza, "sets"), "= ");
+	}
+	vec_each (stanza, STANZAS) {
+		check_conditions(field(stanza, "when"), &keys);
+		each_of(name, sentences) for (const char *at = field(stanza, *name); (at = strchr(at, '{'));
+					      at++)
 		{
 			auto_free char *inside = xstrndup(at + 1, strcspn(at + 1, "}"));
 
-			check_conditions(inside, keys);
+			check_conditions(inside, &keys);
 		}
 	}
 }
 
-TEST(every_text_can_be_found_and_every_key_has_a_source)
+/* The stanza must give the example's first answer, with a cause and a remedy. */
+static bool answers_example(const struct strv *stanza, const char *example)
 {
-	const struct table *errors = &situation.rules.errors;
-	scoped(strv) keys = {0};
+	scoped(strbuf) log = {0};
+	scoped(answers) answers = {0};
 
-	strv_split(
-		&keys,
-		"names get wanted oldest serves already compiler gcc_toolkit torch_refit kind part "
-		"title link "
-		"gpu_here driver_here no_driver_here selected selected_cuda mended wheels_here kept_off none",
-		" ");
-	add_read_keys(errors, &keys);
-	add_read_keys(&situation.rules.facts, &keys);
-	vec_each (row, errors)
-		strv_add(&keys, row->items[0]);
-	vec_each (row, &situation.phrases)
-		strv_add(&keys, row->items[0]);
-	check_keys(errors, &keys);
-	check_keys(&situation.phrases, &keys);
-}
+	strbuf_puts(&log, example);
+	strbuf_replace(&log, " \\n ", "\n");
+	log_reading_clear(&situation.log);
+	log_scan_text(&situation.rules, log.data, log.len, &situation.log);
+	answers_choose(&answers, &situation);
 
-TEST(every_error_has_a_cause_and_a_remedy_with_nothing_else_known)
-{
-	const struct table *errors = &situation.rules.errors;
+	const struct strv *rule = stanza;
+	bool matched = false;
 
-	vec_each (row, errors) {
-		scoped(answer) answer = {&situation, row, .row = row};
-
-		if (!*table_cell(errors, row, "texts"))
-			continue;
-		strv_split(&answer.values, table_cell(errors, row, "sets"), " ");
-		add_read_keys(&(struct table){errors->columns, row, .len = 1}, &answer.names);
-		vec_each (key, &answer.names)
-			environ_set(&answer.values, *key, text_is(*key, "arch") ? "8.9" : "12.4");
-		strv_split(&answer.values, "names=x title=x link=x", " ");
-
-		auto_free char *cause = answer_text(&answer, answer_cell(&answer, "cause"));
-		auto_free char *remedy = answer_text(&answer, answer_cell(&answer, "remedy"));
-
-		if (!cause || !remedy)
-			fail_msg("%s says nothing", row->items[0]);
+	while (stanza_is(rule, "case"))
+		rule--;
+	vec_each (sighting, &situation.log)
+		matched |= sighting->row == rule;
+	/* Such a stanza silences its rule. */
+	if (text_is(field(stanza, "rank"), "none")) {
+		vec_each (answer, &answers)
+			matched &= answer->rule != rule;
+		return matched;
 	}
+	if (!answers.len || (stanza == rule ? answers.items->rule : answers.items->row) != stanza) {
+		print_error("answered by: %s\n",
+			    answers.len ? field(answers.items->row, "example") : "nothing");
+		return false;
+	}
+
+	auto_free char *cause = answer_text(answers.items, answer_cell(answers.items, "cause"));
+	auto_free char *remedy = answer_text(answers.items, answer_cell(answers.items, "remedy"));
+
+	return cause && remedy;
 }
 
-TEST(an_error_number_has_one_rule)
+TEST(every_rule_and_case_answers_its_examples)
 {
-	const struct table *errors = &situation.rules.errors;
-	scoped(strv) numbers = {0};
+	int failures = 0;
 
-	vec_each (row, errors) {
+	vec_each (stanza, STANZAS) {
+		scoped(strv) examples = {0};
+
+		strv_split(&examples, field(stanza, "example"), "\n");
+		if (stanza_is(stanza, "rule case") && !examples.len)
+			fail_msg("%s has no example", stanza->items[0]);
+		vec_each (example, &examples)
+			if (!answers_example(stanza, *example)) {
+				print_error("%s does not answer: %s\n", stanza->items[0], *example);
+				failures++;
+			}
+	}
+	assert_int_equal(failures, 0);
+}
+
+TEST(an_error_code_has_one_rule_which_needs_no_log)
+{
+	scoped(strv) codes = {0};
+
+	vec_each (stanza, STANZAS) {
+		const struct strv *first = rules_find(STANZAS, stanza->items[0]);
 		scoped(strv) texts = {0};
 
-		strv_split(&texts, table_cell(errors, row, "texts"), ";");
+		if (first && text_after(first->items[0], "cuda-error-") &&
+		    (strchr(field(first, "cause"), '{') || strchr(field(first, "remedy"), '{')))
+			fail_msg("doctor cannot print %s", first->items[0]);
+		strv_split(&texts, field(stanza, "match"), "\n");
 		vec_each (text, &texts) {
-			if (**text == '#' && strv_has(&numbers, *text))
+			if (**text == '#' && strv_has(&codes, *text))
 				fail_msg("%s has two rules", *text);
-			strv_add(&numbers, *text);
+			if (**text == '#')
+				strv_add(&codes, *text);
 		}
 	}
+}
+
+TEST(fields_repeat_and_continue_and_mistakes_name_their_line)
+{
+	static const char *const mistakes[][2] = {
+		{"cause: a", "line 1: a stanza starts with"},
+		{"phrase: a\n\ncase: b", "line 3: a case must follow its rule"},
+		{"rule: a\nremedie: b", "line 2: unknown field"},
+		{"rule: a\nrank: high", "line 2: the rank must be"},
+		{"rule: a\nmore words", "line 2: expected"},
+	};
+	scoped(table) read = {0};
+	scoped(strbuf) endless = {0};
+
+	assert_done(rules_parse(
+		&read, "\xef\xbb\xbf# c\r\nrule: a\r\nmatch: [b|\r\n  c]\r\n\td\r\n\r\nmatch: #7\r\n", &err));
+	assert_string_equal(table_cell(&read, read.items, "match"), "[b|c] d\n#7");
+	each_of(it, mistakes) assert_refused(rules_parse(&read, (*it)[0], &err), (*it)[1]);
+	strbuf_puts(&endless, "rule: a\n");
+	while (endless.len < 100000)
+		strbuf_puts(&endless, "match: more\n");
+	assert_refused(rules_parse(&read, endless.data, &err), "longer than 16 KiB");
 }
 
 /* Wraps a message at `width`, in the midst of words, with `prefix` before each line. */
@@ -250,13 +298,14 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(every_provider_is_a_component_or_library_and_every_library_has_one),
 		cmocka_unit_test(a_name_gives_its_part_in_every_spelling),
-		cmocka_unit_test(every_text_can_be_found_and_every_key_has_a_source),
-		cmocka_unit_test(every_error_has_a_cause_and_a_remedy_with_nothing_else_known),
-		cmocka_unit_test(an_error_number_has_one_rule),
+		cmocka_unit_test(every_key_has_a_source),
+		cmocka_unit_test(every_rule_and_case_answers_its_examples),
+		cmocka_unit_test(an_error_code_has_one_rule_which_needs_no_log),
+		cmocka_unit_test(fields_repeat_and_continue_and_mistakes_name_their_line),
 		cmocka_unit_test(wrapping_colours_prefixes_and_utf16_change_nothing),
 		cmocka_unit_test(an_error_is_found_wherever_the_reads_of_a_log_end),
 	};
 
-	situation_init(&situation);
+	assert_done(situation_init(&situation, &err));
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }
