@@ -48,6 +48,18 @@ static void find_downloaded(struct chooser *chooser, const char *origin)
 	}
 }
 
+/* nvcc's launcher puts the compiler's folder last on PATH, so that nvcc works with any PATH or none. */
+static int link_binutils(const char *tree, struct error *err)
+{
+	for (const char *const *program = ARGV("/usr/bin/as", "/usr/bin/ld"); *program; program++) {
+		auto_free char *link = xasprintf("%s/bin/%s", tree, path_name(*program));
+
+		if (path_exists(*program) && file_replace_link(link, *program, err) < 0)
+			return -1;
+	}
+	return 0;
+}
+
 /* The packages' dependencies were not installed, so only a trial shows that the compiler works here. */
 static int try_compiler(const struct compiler_download *download, struct error *err)
 {
@@ -74,7 +86,8 @@ static int download_from(struct chooser *chooser, const struct origin *origin, s
 	scoped(compiler_download)
 		download = {&chooser->limits, chooser->reporter, chooser->choice->channel, staging.path};
 
-	if (origin->fetch(&download, err) < 0 || try_compiler(&download, err) < 0)
+	if (origin->fetch(&download, err) < 0 || try_compiler(&download, err) < 0 ||
+	    link_binutils(download.tree, err) < 0)
 		return -1;
 
 	auto_free char *mark = path_join(download.tree, COMPILER_WHOLE_MARK);
