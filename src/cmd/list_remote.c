@@ -12,8 +12,9 @@ static bool is_installed(const struct prefixes *prefixes, const struct platform 
 {
 	vec_each (prefix, prefixes) {
 		const struct plan *plan = &prefix->receipt.plan;
+		const struct platform *wanted = platform ?: platform_of_machine(plan->cuda.part[0]);
 
-		if (text_is(plan->platform, platform->name) &&
+		if (text_is(plan->platform, wanted->name) &&
 		    version_matches(of_cudnn ? plan->libraries[LIBRARY_CUDNN] : plan->cuda,
 				    version_cut(release, 3)))
 			return true;
@@ -24,7 +25,8 @@ static bool is_installed(const struct prefixes *prefixes, const struct platform 
 static int print_marked(const struct call *call, struct sources *sources, const struct platform *platform,
 			const struct strv *releases, struct error *err)
 {
-	bool of_cudnn = call_flag(call, "cudnn"), for_here = !of_cudnn && platform_is_native(platform);
+	bool of_cudnn = call_flag(call, "cudnn"),
+	     for_here = !of_cudnn && (!platform || platform_is_native(platform));
 	scoped(prefixes) prefixes = {0};
 	scoped(machine) machine = {0};
 	scoped(strv) libraries_only = {0};
@@ -53,15 +55,22 @@ static int print_marked(const struct call *call, struct sources *sources, const 
 
 int list_remote(const struct call *call, struct error *err)
 {
-	const struct platform *platform = platform_of_machine(0);
+	const struct platform *platform = NULL;
 	scoped(sources) sources = {0};
 	scoped(strv) releases = {0};
+	struct version wanted = {0};
 
+	if (call_word(call) && !version_parse(call_word(call), &wanted))
+		return error_of(err, ERROR_USAGE, "'%s' is not a version such as 12 or 12.4",
+				call_word(call));
 	if ((call_flag(call, "platform") &&
 	     platform_find(call_value(call, "platform"), &platform, err) < 0) ||
 	    options_open_sources(call, &sources, err) < 0 ||
 	    release_list(&sources, call_flag(call, "cudnn") ? "cudnn" : "cuda", platform, &releases, err) < 0)
 		return -1;
+	for (size_t i = releases.len; i--;)
+		if (!version_matches(version_of(releases.items[i]), wanted))
+			strv_remove_at(&releases, i);
 	if (call_flag(call, "json")) {
 		json_t *json = json_array();
 

@@ -89,10 +89,12 @@ int client_fetches_init(struct client_fetches *client_fetches, struct sources *s
 	vec_each (source_fetch, client_fetches) {
 		if (prepare(source_fetch, sources, plan, folder, err) < 0)
 			return -1;
-		vec_each (client_file, &source_fetch->client_fetch)
-			if (!client_file->path)
-				client_fetches->room += MAX(client_file->archive->size, 0) *
-							source_fetch->kind->client_room / 100;
+		vec_each (client_file, &source_fetch->client_fetch) {
+			int64_t size = client_file->path ? 0 : MAX(client_file->archive->size, 0);
+
+			client_fetches->download += size;
+			client_fetches->room += size * source_fetch->kind->client_room / 100;
+		}
 	}
 	return 0;
 }

@@ -1,4 +1,4 @@
-/* The jobs whose archives a client program fetches: one delivery for each kind of source. */
+/* The jobs whose archives a client program fetches: one client for each kind of source. */
 #pragma once
 
 #include "ops/pipeline.h"
@@ -7,7 +7,8 @@
 struct client_fetches {
 	struct job_feeder job_feeder;
 	VEC(struct source_fetch);
-	int64_t room; /* the disk that the clients will fill */
+	int64_t download; /* the bytes that the clients will fetch */
+	int64_t room;     /* the disk that they will fill meanwhile */
 };
 
 /*

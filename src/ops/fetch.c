@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "ops/client_fetches.h"
 #include "ops/progress.h"
+#include "store/lost_found.h"
 
 #include <sys/param.h>
 
@@ -59,7 +60,10 @@ static int list_jobs(const struct workspace *workspace, const struct sources *so
 				report(workspace->reporter,
 				       "the stored files of %s were changed; fetching them again",
 				       component->name);
-			if (interrupt_check(err) < 0 || store_discard(workspace->store, entry, err) < 0)
+			if (interrupt_check(err) < 0 ||
+			    lost_found_save_entry(&(struct lost_found){workspace->root, workspace->reporter},
+						  entry, err) < 0 ||
+			    store_discard(workspace->store, entry, err) < 0)
 				return -1;
 
 			struct job *job = job_for(jobs, component);
@@ -98,21 +102,47 @@ int fetch_locate(struct job *job, const struct routes *routes, const char *downl
 	return folder_make_parent(download_path, err);
 }
 
-/* Manifests give no unpacked sizes. NVIDIA's archives grow about 1.5 times, and 2.6 with their static
- * libraries. */
-static int64_t space_needed(const struct jobs *jobs)
+/* No source states it. The libraries are mostly GPU code, which is compressed already. */
+int64_t fetch_disk_estimate(const struct table *catalog, const struct component *archive)
 {
-	int64_t unpacked = 0, largest_download = 0;
+	bool is_compiler = text_is(catalog_cell(catalog, archive->name, "profile"), "compiler");
+	int percent = is_compiler ? 350 : archive->with_static ? 260 : 150;
+
+	return archive->format == FORMAT_RUNFILE ? 0 : MAX(archive->size, 0) * percent / 100;
+}
+
+struct totals {
+	int64_t download, largest_download, disk;
+	bool has_unknown; /* an archive of unknown size is to be downloaded */
+};
+
+static struct totals add_up(const struct table *catalog, const struct jobs *jobs,
+			    const struct client_fetches *client_fetches)
+{
+	struct totals totals = {.download = client_fetches->download};
 
 	vec_each (job, jobs) {
-		int64_t size = MAX(job->archive->size, 0);
+		int64_t download = job->url ? job->archive->size : 0;
 
-		if (job->archive->format != FORMAT_RUNFILE)
-			unpacked += size * (job->archive->with_static ? 26 : 15) / 10;
-		if (job->url)
-			largest_download = MAX(largest_download, size);
+		totals.download += MAX(download, 0);
+		totals.largest_download = MAX(totals.largest_download, download);
+		totals.has_unknown |= download < 0;
+		totals.disk += fetch_disk_estimate(catalog, job->archive);
 	}
-	return unpacked + largest_download;
+	return totals;
+}
+
+static void report_totals(struct reporter *reporter, struct totals totals)
+{
+	if (totals.has_unknown && !totals.download)
+		report(reporter, "the source does not state the size of the download");
+	else if (totals.has_unknown)
+		report(reporter, "more than %s to download, and more than %s on disk",
+		       text_size(totals.download).text, text_size(totals.disk).text);
+	else if (totals.disk)
+		report(reporter, "%s to download, about %s on disk",
+		       totals.download ? text_size(totals.download).text : "nothing",
+		       text_size(totals.disk).text);
 }
 
 bool fetch_may_retry(struct routes *routes, const struct jobs *jobs, const struct error *failure)
@@ -142,7 +172,7 @@ static void recall_origins(struct sources *sources, const struct plan *plan, con
 
 /* Returns 1 if it is to be tried again, with another source. */
 static int fetch_once(const struct workspace *workspace, struct routes *routes, const struct plan *plan,
-		      const char *client_folder, struct error *err)
+		      const char *client_folder, bool is_first, struct error *err)
 {
 	struct sources *sources = routes->sources;
 	scoped(jobs) jobs = {0};
@@ -159,8 +189,15 @@ static int fetch_once(const struct workspace *workspace, struct routes *routes, 
 		if (fetch_locate(job, routes, path, err) < 0)
 			return -1;
 	}
-	if (client_fetches_init(&client_fetches, sources, plan, &jobs, client_folder, err) < 0 ||
-	    folder_need_space(workspace->root, space_needed(&jobs) + client_fetches.room, err) < 0 ||
+	if (client_fetches_init(&client_fetches, sources, plan, &jobs, client_folder, err) < 0)
+		return -1;
+
+	struct totals totals = add_up(&sources->catalog, &jobs, &client_fetches);
+
+	if (is_first)
+		report_totals(workspace->reporter, totals);
+	if (folder_need_space(workspace->root, totals.disk + totals.largest_download + client_fetches.room,
+			      err) < 0 ||
 	    folder_make(workspace->store, err) < 0)
 		return -1;
 
@@ -180,8 +217,8 @@ int fetch_plan(const struct workspace *workspace, struct sources *sources, const
 	auto_free char *client_folder = path_join(workspace->downloads, "clients");
 	scoped(routes) routes = {sources};
 
-	for (int again = 1; again;)
-		if ((again = fetch_once(workspace, &routes, plan, client_folder, err)) < 0)
+	for (int again = 1, round = 0; again; round++)
+		if ((again = fetch_once(workspace, &routes, plan, client_folder, !round, err)) < 0)
 			return -1;
 	sources_remember(sources, plan);
 	/* An interrupted run may have left archives that are unpacked already. */

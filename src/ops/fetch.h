@@ -7,6 +7,8 @@
 
 must_check int fetch_plan(const struct workspace *workspace, struct sources *sources, const struct plan *plan,
 			  struct error *err);
+/* Roughly what an archive takes on disk once it is unpacked; 0 if that cannot be estimated. */
+int64_t fetch_disk_estimate(const struct table *catalog, const struct component *archive);
 /* Whether the store has every part that the component needs. Reads only folder names. */
 bool fetch_is_stored(const char *store, const struct component *component, int cuda_major);
 /*

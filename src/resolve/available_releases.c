@@ -1,5 +1,7 @@
 #include "resolve/available_releases.h"
 
+#include <limits.h>
+
 struct search {
 	const struct platform *platform;
 	struct strv *lacking;
@@ -21,16 +23,19 @@ static int offers_compiler(struct source *source, const char *label, const struc
 	return offered.len > 0;
 }
 
-static int strike_off(struct source *source, void *context, struct error *err)
+static int remove_those_with_compiler(struct source *source, void *context, struct error *err)
 {
 	const struct search *search = context;
 	scoped(strv) labels = {0};
 
-	if (source_releases(source, "cuda", search->platform, &labels, err) < 0)
+	if (source_releases(source, "cuda", search->platform ?: platform_of_machine(INT_MAX), &labels, err) <
+	    0)
 		return -1;
 	vec_each (label, &labels) {
+		const struct platform *platform =
+			search->platform ?: platform_of_machine(version_of(*label).part[0]);
 		int offers = strv_has(search->lacking, *label)
-				     ? offers_compiler(source, *label, search->platform, err)
+				     ? offers_compiler(source, *label, platform, err)
 				     : 0;
 
 		if (offers < 0)
@@ -45,8 +50,9 @@ int available_without_compiler(struct sources *sources, const struct platform *p
 			       const struct strv *labels, struct strv *lacking, struct error *err)
 {
 	strv_add_all(lacking, (const char *const *)labels->items);
-	return sources_ask(sources, (struct question){strike_off, &(struct search){platform, lacking}}, err) <
-			       0
+	return sources_ask(sources,
+			   (struct question){remove_those_with_compiler, &(struct search){platform, lacking}},
+			   err) < 0
 		       ? -1
 		       : 0;
 }

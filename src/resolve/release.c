@@ -1,5 +1,7 @@
 #include "resolve/release.h"
 
+#include <limits.h>
+
 int release_exists(struct source *source, const char *label, const struct platform *platform,
 		   struct error *err)
 {
@@ -18,23 +20,12 @@ int release_exists(struct source *source, const char *label, const struct platfo
 	return source->kind->offer(source, &query, &offered, err) < 0 ? -1 : offered.len > 0;
 }
 
-/* Takes from a source's CUDA releases those that are not made for this platform. */
-static int drop_lacking(struct source *source, const struct platform *platform, struct strv *labels,
-			struct error *err)
+/* Returns 1 if the source really has a release that it lists. */
+static int confirm(struct source *source, const char *product, const char *label,
+		   const struct platform *platform, struct error *err)
 {
-	/* Every release has this platform, which saves most users some forty requests. Only manifests list
-	 * releases for all platforms at once. */
-	if (text_is(platform->name, "linux-x86_64") || !source->kind->is_complete)
-		return 0;
-	for (size_t i = labels->len; i--;) {
-		int exists = release_exists(source, labels->items[i], platform, err);
-
-		if (exists < 0)
-			return -1;
-		if (!exists)
-			strv_remove_at(labels, i);
-	}
-	return 0;
+	return source->kind->has_release ? source->kind->has_release(source, product, label, platform, err)
+					 : 1;
 }
 
 int release_find(struct source *source, const char *product, struct version asked,
@@ -54,22 +45,37 @@ int release_find(struct source *source, const char *product, struct version aske
 	return found;
 }
 
-static char *nearest(const struct strv *labels, struct version asked)
+/* Adds the two releases on each side of the one that was asked for. */
+static int find_nearest(struct source *source, const struct strv *labels, struct version asked,
+			const struct platform *platform, struct strv *near, struct error *err)
 {
-	scoped(strv) near = {0};
 	size_t above = 0;
 
 	while (above < labels->len && version_compare(version_of(labels->items[above]), asked) < 0)
 		above++;
-	for (size_t i = above < 2 ? 0 : above - 2; i < labels->len && i < above + 2; i++)
-		strv_add(&near, labels->items[i]);
-	return strv_join(&near, ", ");
+	for (int upward = 0; upward < 2; upward++) {
+		size_t count = upward ? labels->len - above : above;
+
+		for (size_t step = 0, found = 0; step < count && found < 2; step++) {
+			const char *label = labels->items[upward ? above + step : above - 1 - step];
+			int has = confirm(source, "cuda", label, platform, err);
+
+			if (has < 0)
+				return -1;
+			if (has)
+				strv_add(near, label);
+			found += (size_t)has;
+		}
+	}
+	version_sort(near);
+	return 0;
 }
 
 int release_find_toolkit(struct source *source, struct version asked, const struct platform *platform,
 			 release_trial *trial, void *context, struct error *err)
 {
 	scoped(strv) labels = {0};
+	scoped(strv) nearest = {0};
 
 	platform = platform ?: platform_of_machine(asked.part[0]);
 
@@ -80,10 +86,10 @@ int release_find_toolkit(struct source *source, struct version asked, const stru
 	for (size_t i = labels.len; i--;)
 		if (version_matches(version_of(labels.items[i]), asked))
 			strv_remove_at(&labels, i);
-	if (drop_lacking(source, platform, &labels, err) < 0)
+	if (find_nearest(source, &labels, asked, platform, &nearest, err) < 0)
 		return -1;
 
-	auto_free char *near = nearest(&labels, asked);
+	auto_free char *near = strv_join(&nearest, ", ");
 
 	error_of(err, ERROR_MISSING, "%s has no CUDA %s for %s%s%s", source->shown,
 		 asked.count ? version_text(asked).text : "release", platform->name,
@@ -93,26 +99,80 @@ int release_find_toolkit(struct source *source, struct version asked, const stru
 
 struct listing_question {
 	const char *product;
-	const struct platform *platform;
+	const struct platform *platform; /* NULL for this machine's */
 	struct strv *labels;
 };
 
-static int list_at(struct source *source, void *context, struct error *err)
+static int list_for_platform(struct source *source, const struct listing_question *question,
+			     const struct platform *platform, struct error *err)
 {
-	const struct listing_question *question = context;
+	scoped(strv) labels = {0};
 
-	strv_clear(question->labels);
-	if (source_releases(source, question->product, question->platform, question->labels, err) < 0 ||
-	    (text_is(question->product, "cuda") &&
-	     drop_lacking(source, question->platform, question->labels, err) < 0))
+	if (source_releases(source, question->product, platform, &labels, err) < 0)
+		return err->kind == ERROR_MISSING && source->owner->len > 1 ? 0 : -1;
+	vec_each (label, &labels) {
+		bool is_used = question->platform || !text_is(question->product, "cuda") ||
+			       platform == platform_of_machine(version_of(*label).part[0]);
+		int has = is_used && !strv_has(question->labels, *label)
+				  ? confirm(source, question->product, *label, platform, err)
+				  : 0;
+
+		if (has < 0)
+			return -1;
+		if (has)
+			strv_add(question->labels, *label);
+	}
+	return 0;
+}
+
+/* A Jetson has a platform of its own until CUDA 13, and that of Arm servers from then on. */
+static int list_source(struct source *source, const struct listing_question *question, struct error *err)
+{
+	const struct platform *older = question->platform ?: platform_of_machine(0),
+			      *newer = question->platform ?: platform_of_machine(INT_MAX);
+
+	if (list_for_platform(source, question, older, err) < 0)
 		return -1;
-	return question->labels->len > 0;
+	return newer == older ? 0 : list_for_platform(source, question, newer, err);
+}
+
+/* conda's "12.4" adds nothing to a list that has 12.4.1. */
+static void drop_covered(struct strv *labels)
+{
+	for (size_t i = labels->len; i-- > 1;) {
+		struct version version = version_of(labels->items[i - 1]),
+			       next = version_of(labels->items[i]);
+
+		if (version.count < 3 && version_matches(next, version))
+			strv_remove_at(labels, i - 1);
+	}
 }
 
 int release_list(struct sources *sources, const char *product, const struct platform *platform,
 		 struct strv *labels, struct error *err)
 {
-	struct listing_question context = {product, platform, labels};
+	struct listing_question question = {product, platform, labels};
+	scoped(strv) notes = {0};
+	struct error failure;
 
-	return sources_ask(sources, (struct question){list_at, &context}, err) < 0 ? -1 : 0;
+	vec_each (source, sources) {
+		if (list_source(source, &question, &failure) == 0)
+			continue;
+		source->unreachable = failure.kind == ERROR_UNREACHABLE;
+		if (!notes.len || !source->unreachable)
+			*err = failure;
+		if (!source->unreachable && (!labels->len || failure.kind == ERROR_INTERRUPTED))
+			return -1;
+		strv_add_owned(&notes, xasprintf("%s is not listed: %s", source->shown, failure.message));
+		/* An install would not get past it either. */
+		if (!source->unreachable)
+			break;
+	}
+	if (notes.len && !labels->len)
+		return *err->hint ? -1 : error_hint(err, SOURCE_UNREACHABLE_HINT);
+	vec_each (note, &notes)
+		report(sources->reporter, "note: %s", *note);
+	version_sort(labels);
+	drop_covered(labels);
+	return 0;
 }

@@ -1,4 +1,4 @@
-/* Finding the newest release at a source that serves, or saying which ones would. */
+/* Finding the newest release at a source that meets a request, and listing releases. */
 #pragma once
 
 #include "source/source.h"
@@ -18,6 +18,7 @@ must_check int release_find_toolkit(struct source *source, struct version asked,
 /* Returns 1 if the source has this CUDA release for the platform. */
 must_check int release_exists(struct source *source, const char *label, const struct platform *platform,
 			      struct error *err);
-/* The labels of a product at the first source that answers, oldest first. */
+/* The releases of a product that the sources have, oldest first. `platform` may be NULL, for this machine's.
+ * A source that fails is reported, and is an error only if nothing can be listed. */
 must_check int release_list(struct sources *sources, const char *product, const struct platform *platform,
 			    struct strv *labels, struct error *err);

@@ -24,7 +24,7 @@ static void toolkit_wishes(const struct solver *solver, struct version cuda, str
 			components_add(wanted, wish);
 }
 
-/* A plan is of no use without these. Of the rest, a profile takes what there is.
+/* A missing required component is an error. A profile's other components are left out if no source has them.
  */
 static bool is_required(const struct search *search, const struct component *wish)
 {
@@ -55,7 +55,7 @@ static const struct component *find_required(const struct search *search)
 	return NULL;
 }
 
-/* Drops from the lacking what the plan has now. After a complete source, a profile has no more to get. */
+/* Removes from `lacking` what the plan has now, and what an authoritative source shows not to exist. */
 static void review(struct search *search)
 {
 	scoped(components) before = take(search->lacking);
@@ -121,6 +121,19 @@ static bool mixes_kinds(const struct plan *plan, const struct source *source)
 	return plan->components.len;
 }
 
+static bool may_have(const struct source_kind *kind, const struct table *catalog, const char *name)
+{
+	return !kind->catalog_column || *catalog_cell(catalog, name, kind->catalog_column);
+}
+
+static bool may_have_any(const struct source *source, const struct components *wishes)
+{
+	vec_each (wish, wishes)
+		if (may_have(source->kind, &source->owner->catalog, wish->name))
+			return true;
+	return false;
+}
+
 static int ask(struct source *source, void *context, struct error *err)
 {
 	struct search *search = context;
@@ -129,6 +142,9 @@ static int ask(struct source *source, void *context, struct error *err)
 	struct version asked = plan->cuda.count ? plan->cuda : solver->problem->request->spec.cuda;
 	bool extends = plan->cuda.count;
 
+	/* Whatever else it says, such as that it lacks this CUDA, is not the reason. */
+	if (extends && find_required(search) && !may_have_any(source, &search->lacking))
+		return 0;
 	if (source->kind->knows_minors && asked.count > 2 && !extends) {
 		error_of(err, ERROR_MISSING, "%s cannot promise the exact release %s", source->shown,
 			 version_text(asked).text);
@@ -173,6 +189,38 @@ static void note_left_out(const struct search *search)
 					 version_text(solver->plan->cuda).text, list));
 }
 
+/* `err` holds why a source could not answer, if one could not. */
+static int explain_missing(const struct search *search, const char *name, struct error *err)
+{
+	const struct solver *solver = search->solver;
+	const struct plan *plan = solver->plan;
+	const char *short_name = catalog_short_name(solver->catalog, name);
+	struct error other = *err;
+	scoped(strv) asked = {0};
+	bool any_could = false;
+
+	vec_each (source, solver->problem->sources) {
+		if (!source->unreachable)
+			strv_add(&asked, source->shown);
+		any_could |= may_have(source->kind, solver->catalog, name);
+	}
+
+	auto_free char *list = strv_join(&asked, " or ");
+
+	if (!any_could) {
+		error_of(err, ERROR_MISSING, "%s is not available from %s, for any CUDA version", short_name,
+			 list);
+		return error_hint(err, "NVIDIA's archives have it: add --source nvidia, or name a mirror");
+	}
+	if (search->last && search->last->kind->is_complete)
+		error_of(err, other.kind, "CUDA %s has no component %s for %s at %s",
+			 version_text(plan->cuda).text, name, plan->platform, search->last->shown);
+	else
+		error_of(err, other.kind, "%s for CUDA %s on %s is not available from %s", short_name,
+			 version_text(plan->cuda).text, plan->platform, list);
+	return error_hint(err, "%s%s%s", other.message, *other.hint ? "; " : "", other.hint);
+}
+
 static int ask_sources(struct search *search, struct error *err)
 {
 	const struct solver *solver = search->solver;
@@ -186,13 +234,7 @@ static int ask_sources(struct search *search, struct error *err)
 		note_left_out(search);
 		return 0;
 	}
-
-	const char *name = find_required(search)->name;
-	struct error later = *err;
-
-	error_of(err, later.kind, "CUDA %s has no component %s for %s at %s", version_text(plan->cuda).text,
-		 name, plan->platform, search->last->shown);
-	return error_hint(err, "%s%s%s", later.message, *later.hint ? "; " : "", later.hint);
+	return explain_missing(search, find_required(search)->name, err);
 }
 
 /* A profile's component that was asked for before and is not held is one that the release lacks, or that the
@@ -314,7 +356,7 @@ int solve_compat(struct solver *solver, struct error *err)
 		xasprintf("the driver %s is older than CUDA %s%s%s",
 			  forward_compat_driver_text(forward_compat_kernel_driver()).text,
 			  version_text(plan->cuda).text,
-			  result < 0 ? ", and NVIDIA's compat libraries would mend that, but "
+			  result < 0 ? ", and NVIDIA's compat libraries would fix that, but "
 				     : ", so NVIDIA's compat libraries are added; --without compat declines",
 			  result < 0 ? err->message : ""));
 	return 0;

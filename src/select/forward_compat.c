@@ -4,13 +4,13 @@
 
 /*
  * The newest branch of compat libraries that each kernel branch accepts, from NVIDIA's matrix and the
- * conditions of its container images; 0 while the branch is supported. One with no row gets none.
+ * conditions of its container images; 0 while the branch is supported. A branch with no row gets none.
  */
 static const struct {
 	int kernel, newest;
-} branches[] = {{418, 510}, {440, 470}, {450, 535}, {460, 510}, {470, 570},
-		{510, 530}, {515, 530}, {525, 545}, {535, 595}, {550, 590},
-		{570, 595}, {575, 590}, {580, 0},   {595, 0},   {620, 0}};
+} branches[] = {{418, 510}, {440, 470}, {450, 535}, {460, 510}, {470, 570}, {510, 530},
+		{515, 530}, {525, 550}, {535, 610}, {550, 590}, {560, 575}, {565, 580},
+		{570, 610}, {575, 590}, {580, 0},   {590, 610}, {595, 0},   {620, 0}};
 
 static char *kernel_file(const char *path)
 {
@@ -50,7 +50,8 @@ static bool is_admitted(int kernel, int compat)
 /* The workstation cards that NVIDIA lists as NGC Server Ready; any other such card gives error 804. */
 static bool is_entitled(const char *model)
 {
-	return !text_matches(model, "*GeForce* *TITAN* *Quadro* *RTX* *NVS* *T[46]00* *T1[02]00*") ||
+	return !text_matches(model,
+			     "*GeForce* *TITAN* *Quadro* *RTX* *NVS* *T[456][05]0* *T[12][02]00* *Laptop*") ||
 	       text_matches(model, "*RTX?[68]000* *RTX?A6000* *Server?Edition*");
 }
 

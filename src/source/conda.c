@@ -112,6 +112,7 @@ const char *conda_named_channel(const struct sources *sources)
 
 const struct source_kind conda_kind = {
 	.scheme = CONDA_SCHEME,
+	.catalog_column = "conda",
 	.statics = STATICS_APART,
 	.knows_minors = true,
 	/* The packages, and its own unpacked copy of them. */

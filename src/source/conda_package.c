@@ -23,6 +23,20 @@ bool conda_is_masked(const char *url)
 	return strstr(url, "****") || strstr(url, "<TOKEN>");
 }
 
+/* linux-aarch64 has builds for Arm servers and for Jetson under one name and version. */
+static bool is_for_jetson(json_t *record)
+{
+	static const char *const keys[] = {"depends", "constrains"};
+	json_t *dependency;
+	size_t index;
+
+	for (size_t i = 0; i < COUNT(keys); i++)
+		json_array_foreach (json_object_get(record, keys[i]), index, dependency)
+			if (text_matches(json_string_value(dependency) ?: "", "arm-variant*tegra*"))
+				return true;
+	return false;
+}
+
 static void add_record(struct conda_packages *found, json_t *record, const char *channel)
 {
 	const char *name, *version, *build, *sha256;
@@ -34,7 +48,7 @@ static void add_record(struct conda_packages *found, json_t *record, const char 
 
 	if (json_unpack(record, "{s:s, s:s, s:s, s:s, s?I, s?I}", "name", &name, "version", &version, "build",
 			&build, "sha256", &sha256, "size", &size, "build_number", &build_number) < 0 ||
-	    !sha256_is_valid(sha256) || (channel && !strstr(url ?: "", channel)))
+	    !sha256_is_valid(sha256) || (channel && !strstr(url ?: "", channel)) || is_for_jetson(record))
 		return;
 
 	struct conda_package *package = vec_push(found);

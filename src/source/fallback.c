@@ -76,7 +76,6 @@ int sources_ask(struct sources *sources, struct question question, struct error 
 	else
 		error_of(err, ERROR_MISSING, "no other source is named");
 	if (err->kind == ERROR_UNREACHABLE && !*err->hint)
-		error_hint(err,
-			   "check the network or https_proxy, or name a mirror or 'conda' with --source");
+		error_hint(err, SOURCE_UNREACHABLE_HINT);
 	return round.answered ? 0 : -1;
 }

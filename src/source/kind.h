@@ -32,6 +32,7 @@ struct source_kind {
 	/* What its archives' locations start with. The name of its source is that without the colon. NULL for
 	 * the one whose locations are relative paths. */
 	const char *scheme;
+	const char *catalog_column; /* names its packages for each component; NULL if it may have any */
 	enum statics statics;
 	bool is_complete;     /* authoritative: if it lacks a component of a release, don't ask the others */
 	bool knows_minors;    /* it has X.Y versions only, so it cannot promise an X.Y.Z */

@@ -47,12 +47,14 @@ must_check int source_open(const struct sources *sources, const char *word, stru
 			   struct error *err);
 void source_clear(struct source *source);
 
+#define SOURCE_UNREACHABLE_HINT "check the network or https_proxy, or name a mirror or 'conda' with --source"
+
 struct question {
 	/* Returns 1 if that settles it, and 0 if the next source is to be asked for the rest. */
 	int (*ask)(struct source *source, void *context, struct error *err);
 	void *context;
 	bool needs_exact_release;
-	bool complete_last; /* NVIDIA's manifests only after the other sources */
+	bool complete_last; /* ask the sources with NVIDIA's manifests after the others */
 };
 
 /*

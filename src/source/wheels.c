@@ -251,6 +251,7 @@ static int offer(struct source *source, const struct query *query, struct compon
 
 const struct source_kind wheels_kind = {
 	.scheme = "pypi:",
+	.catalog_column = "wheels",
 	.statics = STATICS_NONE,
 	.client_room = 100,
 	.open = open_wheels,
@@ -262,6 +263,7 @@ const struct source_kind wheels_kind = {
 
 const struct source_kind venv_kind = {
 	.scheme = "venv:",
+	.catalog_column = "wheels",
 	.statics = STATICS_NONE,
 	.is_incidental = true,
 	.hashes_contents = true,

@@ -6,7 +6,7 @@ STORED=.local/state/cudaenv/sources
 
 # Makes the loopback server the source "nvidia", and names no source.
 serve_as_nvidia() {
-	serve "$@"
+	serve
 	unset CUDAENV_SOURCE
 	export CUDAENV_NVIDIA_URL=$URL/good
 }

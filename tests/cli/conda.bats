@@ -199,7 +199,7 @@ is_stored() {
 @test "g++ outlives the client's cache, whatever links and pins the user prefers" {
 	condarc '{"always_softlink": true, "pinned_packages": ["gcc 4.*"]}'
 	FAKE_CONDA=conda given 12.4 --host-compiler conda
-	has "$CUDAENV_ROOT"/compilers/gxx-11/bin/*g++
+	has "$CUDAENV_ROOT"/compilers/gxx-11-conda/bin/*g++
 }
 
 @test "a library that the channel lacks is missing, in newer conda's words too" {
@@ -242,4 +242,13 @@ is_stored() {
 	assert_failure
 	assert_output --partial '4.5 GiB'
 	assert_equal "$(calls ^create)" 0
+}
+
+@test "a component that conda and pypi never have is not blamed on the CUDA version" {
+	export CUDAENV_SOURCE='conda pypi'
+	given 12.4 --profile compiler
+	expect 1 'nsys is not available from conda or pypi, for any CUDA version' install 12.4 --with nsys
+	assert_output --partial 'add --source nvidia'
+	refute_output --partial 'has no CUDA'
+	CUDAENV_SOURCE='' expect 1 'cannot reach http://127.0.0.1:1' install 12.4 --with nsys
 }

@@ -47,3 +47,36 @@ on_a_terminal() {
 	assert_line --regexp '^11\.8 +no compiler$'
 	assert_line 12.4
 }
+
+@test "list --remote covers every source, and names one that it could not ask" {
+	cudaenv mirror first 12.4 --profile compiler
+	expect_json list --remote --source first '.[].version' 12.4.1
+	run -0 cudaenv list --remote --source "first $T/unplugged conda"
+	assert_line 12.4.1
+	assert_line 12.9
+	refute_line 12.4
+	assert_line --partial "note: $T/unplugged is not listed"
+	expect 1 'no such folder' list --remote --source "$T/unplugged"
+}
+
+@test "list --remote shows an old release only where the source has its file" {
+	local source here='--remote --platform linux-x86_64'
+	own_mirror
+	serve "$T/mirror"
+	write "$T/mirror/cuda/10.2/Prod/local_installers/cuda_10.2.89_440.33.01_linux.run" <<<runfile
+	# shellcheck disable=SC2086
+	for source in "$T/mirror" "$URL/good"; do
+		expect_json list $here --source "$source" '.[].version | select(test("^([89]|10|11.[0-3])"))' 10.2.89
+		expect_json list $here --cudnn --source "$source" '.[].version | select(test("^(7|8.[0-4])"))' ''
+	done
+	expect 1 'the nearest are 10.2.89, 11.8.0' install 7.5 --platform linux-x86_64 --dry-run
+	CUDAENV_NVIDIA_URL=$URL/good expect 0 9.0.176 list --remote --platform linux-x86_64 --source nvidia
+}
+
+@test "an install first says how much it will download and store" {
+	serve
+	run -0 cudaenv install 12.4 --no-verify --source "$URL/good"
+	assert_line --index 1 --regexp '^[0-9.]+ KiB to download, about [0-9.]+ KiB on disk$'
+	expect 0 'KiB to download' install 12.9 --no-verify --source conda
+	expect 0 'nothing to download, about' install 13.0 --no-verify
+}

@@ -246,3 +246,16 @@ exec $(command -v python3) -S \"\$@\""
 	environment_of
 	expect 1 "$T/project/.venv has none of NVIDIA's wheels" install 13.0 --source venv
 }
+
+@test "a wheel whose directory and header disagree on a name is refused" {
+	cp -r "$WHEELS" "$T/wheels"
+	python3 - "$T"/wheels/nvidia_cuda_runtime-13.0*.whl <<-'END'
+		import sys
+		for path in sys.argv[1:]:
+		    data = bytearray(open(path, "rb").read())
+		    data[data.rindex(b"libcudart")] ^= 1
+		    open(path, "wb").write(data)
+	END
+	expect 1 "disagree on a member's name" install 13.0 --source "$T/wheels"
+	installed
+}
