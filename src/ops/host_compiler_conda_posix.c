@@ -14,9 +14,10 @@ static const char always_removed[] =
 	"{conda-meta,man,share,include,lib/*.{so,a},lib/lib*san.so.*,lib/{cmake,pkgconfig},"
 	"lib/gcc/*/*/{specs,conda.specs,plugin,lib*.so.*},libexec/gcc/*/*/{cc1obj*,f951,plugin}," TARGET
 	"/lib/lib{stdc++,gomp,atomic,quadmath,itm,*san}.so*," TARGET "/sysroot/usr/{lib64,lib,share}/locale}";
-/* Only the system's linker knows where the system's libraries find their own dependencies. */
+/* Only the system's linker knows where the system's libraries find their own dependencies. The assembler
+ * stays, since the compiler may write directives that an older one lacks. */
 static const char replaced_by_system[] =
-	"{" TARGET "/{sysroot,bin},bin/" TARGET "-{as,ld,ld.*},libexec/gcc/*/*/{as,ld}}";
+	"{" TARGET "/{sysroot,bin/ld*},bin/" TARGET "-ld*,libexec/gcc/*/*/ld}";
 
 /* Prefers a version whose programs can use the system's libstdc++, since the others link it statically. */
 static int choose_major(struct compiler_download *download, struct conda_client *client, const char *package,

@@ -22,7 +22,7 @@ def seconds(command: str) -> float:
 
 
 def medians(runs: int, prepare: str, **commands: str) -> dict[str, float]:
-    """Takes the commands in turn, so that a change in the machine's mood hits all alike."""
+    """Takes the commands in turn, so that a change in the machine's speed affects all alike."""
     times: dict[str, list[float]] = {name: [] for name in commands}
     for _ in range(runs):
         for name, command in commands.items():

@@ -82,3 +82,60 @@ too_new() {
 	refute_output --partial g++-11
 	compiles cudaenv exec mine -- nvcc
 }
+
+# Leaves g++ 12 as the only compiler on PATH. Sets up a project that pins 11.8, in an image that presets its compilers.
+only_a_new_compiler() {
+	[[ -e ${REAL_SOURCE-}/cuda/redist/redistrib_11.8.0.json ]] || skip 'REAL_SOURCE is no folder with CUDA 11.8'
+	needs g++-12
+	needs cmake
+	[[ -e /usr/include/zlib.h ]] || skip "zlib's headers are missing"
+	mkdir "$T/bin"
+	ln -s /usr/bin/* "$T/bin"
+	rm -f "$T"/bin/{g++,gcc,clang}-* "$T"/bin/clang++* "$T"/bin/{g++,gcc,c++,cc}
+	ln -s "$(command -v g++-12)" "$T/bin/g++"
+	ln -s "$(command -v gcc-12)" "$T/bin/gcc"
+	export PATH=$BUILD:$T/bin CUDAENV_SOURCE=$REAL_SOURCE CUDAENV_SHARED='' CUDAENV_SYSROOT=$T/system
+	export CUDAHOSTCXX=$T/bin/g++ CXX=g++ CUDAENV_CONDA=$REAL_CLIENT
+	echo 11.8 >.cuda-version
+}
+
+builds_with_downloaded() {
+	local folder=$CUDAENV_ROOT/compilers/$1
+	(($(du -sm "$folder" | cut -f 1) < 400)) || fail "$(du -sh "$folder")"
+	cudaenv run --gpu h100 -- cmake -S "$TOP/tests/real/thrust" -B build
+	cudaenv run --gpu h100 -- cmake --build build
+	run -0 readelf -d build/sorted
+	assert_output --partial libstdc++.so.6
+	refute_output --partial "$folder"
+	rm -rf "$folder"
+	run -0 env -i build/sorted
+	assert_output --partial 'nvcc 11.8, gcc 11, zlib 1.'
+}
+
+@test "with only a newer g++, 11.8 installs at once and builds Thrust and zlib with the distribution's g++" {
+	only_a_new_compiler
+	[[ -n $(apt-cache pkgnames g++-11) ]] || skip 'apt has no g++-11'
+	# As in a container image, apt has no package lists.
+	mkdir -p "$T/lists/partial"
+	printf 'Dir::%s "%s";\n' State::Lists "$T/lists" Cache "$T/lists" State::status /dev/null >"$T/apt.conf"
+	APT_CONFIG=$T/apt.conf expect 0 'compiled and linked a kernel with g++-11' install 11.8
+	builds_with_downloaded gxx-11-apt
+}
+
+@test "the same with conda-forge's g++, on a machine without apt" {
+	slow
+	[[ -n $REAL_CLIENT ]] || skip 'there is no conda client'
+	only_a_new_compiler
+	rm -f "$T"/bin/apt-get
+	HOME=$REAL_HOME expect 0 'compiled and linked a kernel with g++-11' install 11.8
+	builds_with_downloaded gxx-11-conda
+}
+
+@test "under --gpu, nvcc compiles only the targets that are needed, and ccache keeps them apart" {
+	needs ccache
+	local compile=(ccache nvcc -c kernel.cu -gencode 'arch=compute_80,code=[sm_80,compute_80]' -gencode 'arch=compute_90,code=sm_90')
+	cudaenv exec --gpu h100 -- "${compile[@]}" -o narrow.o
+	cudaenv exec -- "${compile[@]}" -o whole.o
+	assert_equal "$(grep -aoh -- '-arch sm_[0-9]*' narrow.o | sort -u | xargs)" '-arch sm_90'
+	assert_equal "$(grep -aoh -- '-arch sm_[0-9]*' whole.o | sort -u | xargs)" '-arch sm_80 -arch sm_90'
+}

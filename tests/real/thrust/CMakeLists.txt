@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.20)
+project(thrust_and_zlib C CXX CUDA)
+find_package(ZLIB REQUIRED)
+add_executable(sorted main.cu checksum.cpp)
+target_link_libraries(sorted ZLIB::ZLIB)
