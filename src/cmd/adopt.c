@@ -32,8 +32,8 @@ static int run(struct call *call, struct error *err)
 			return -1;
 		json_array_append_new(json, show_prefix_json(&prefix));
 		if (!call_flag(call, "json"))
-			printf(added ? "adopted %s as %s\n" : "%s is known already as %s\n", prefix.path,
-			       prefix.name);
+			print_line(stdout, added ? "adopted %s as %s" : "%s is known already as %s",
+				   prefix.path, prefix.name);
 		if (!path_holds(prefix.path, PREFIX_NVCC))
 			print_note(
 				"note: %s has no nvcc, so it serves to run programs and not to compile them; "

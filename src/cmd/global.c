@@ -1,5 +1,6 @@
 #include "cmd/commands.h"
 #include "cmd/version_file.h"
+#include "ops/modulefiles.h"
 #include "ops/shims.h"
 #include "ops/workspace.h"
 #include "select/selection.h"
@@ -21,6 +22,7 @@ static int run(struct call *call, struct error *err)
 	access_enter(call->roots.own);
 	if (version_file_change(call, path, err) < 0)
 		return -1;
+	modulefiles_refresh(&call->roots, call->reporter);
 	/* A user who has only shared prefixes has installed nothing that would have made shims. */
 	if (selection.prefix.name && !text_is(selection.prefix.root, call->roots.own))
 		return shims_refresh(&call->roots, call->reporter, err);

@@ -1,4 +1,5 @@
 #include "cmd/commands.h"
+#include "cmd/list_usage.h"
 #include "select/selection.h"
 #include "source/source.h"
 #include "store/fixups.h"
@@ -6,28 +7,22 @@
 #include "ui/print.h"
 #include "ui/show.h"
 
-#include <time.h>
-
 static struct short_text time_of(const struct receipt *receipt)
 {
-	time_t seconds = receipt->installed / 1000000;
-	struct short_text out = {""};
-	struct tm parts;
-
-	if (gmtime_r(&seconds, &parts))
-		strftime(out.text, sizeof(out.text), "%Y-%m-%dT%H:%M:%SZ", &parts);
-	return out;
+	return list_usage_time(receipt->installed / 1000000);
 }
 
 struct facts {
 	struct strv checks, request;
 	int64_t alone;
+	struct in_use in_use;
 };
 
 static void facts_clear(struct facts *facts)
 {
 	strv_clear(&facts->checks);
 	strv_clear(&facts->request);
+	in_use_clear(&facts->in_use);
 }
 
 static int gather(const struct prefix *prefix, struct reporter *reporter, struct facts *facts,
@@ -88,13 +83,14 @@ static void print_json(const struct prefix *prefix, const struct facts *facts)
 	json_extend(json, json_pack("{s:o, s:I, s:o}", "environment", json_of_text(receipt->environment),
 				    "bytes_alone", (json_int_t)facts->alone, "request",
 				    json_of_texts(&facts->request)));
+	json_extend(json, list_usage_json(&facts->in_use, prefix));
 	json_emit(json);
 }
 
 static void print_field(const char *label, const char *value)
 {
 	if (value && *value)
-		printf("%-14s %s\n", label, value);
+		print_line(stdout, "%-14s %s", label, value);
 }
 
 /* Each one's source is shown unless the prefix's says it all. */
@@ -139,10 +135,10 @@ static void print_text(const struct prefix *prefix, const struct facts *facts)
 	print_field("asked for", request);
 	print_field("prefix", prefix->path);
 	print_field("built on", receipt->plan.base);
-	print_field("belongs to", receipt->environment);
 	print_field("platform", receipt->plan.platform);
 	print_field("source", receipt->plan.source);
 	print_field("installed", time_of(receipt).text);
+	list_usage_print(&facts->in_use, prefix);
 	if (!receipt->adopted)
 		printf("%-14s %s in %zu files; %s on disk for this prefix alone\n", "size",
 		       text_size(listing_bytes(&receipt->files)).text, receipt->files.len,
@@ -176,6 +172,7 @@ static int run(struct call *call, struct error *err)
 	    receipt_read_whole(prefix->folder, &prefix->receipt, err) < 0 ||
 	    gather(prefix, call->reporter, &facts, err) < 0)
 		return -1;
+	in_use_init(&facts.in_use, &call->roots);
 	(call_flag(call, "json") ? print_json : print_text)(prefix, &facts);
 	return 0;
 }

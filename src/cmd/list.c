@@ -2,6 +2,7 @@
 #include "cmd/commands.h"
 #include "cmd/list_components.h"
 #include "cmd/list_remote.h"
+#include "cmd/list_usage.h"
 #include "cmd/options.h"
 #include "select/selection.h"
 #include "store/usage.h"
@@ -12,6 +13,7 @@ struct listing_view {
 	const char *own_root, *selected, *linked; /* the last two may be NULL */
 	bool has_libraries;                       /* some prefix has one beside cuDNN */
 	struct usage usage;
+	struct in_use in_use;
 	json_t *json;
 	struct strv cells;
 };
@@ -46,6 +48,7 @@ static void add_prefix(struct listing_view *view, const struct prefix *prefix)
 
 		json_extend(item, json_pack("{s:b, s:b, s:b, s:I}", "selected", selected, "linked", linked,
 					    "vanished", vanished, "bytes_alone", (json_int_t)alone));
+		json_extend(item, list_usage_json(&view->in_use, prefix));
 		json_array_append_new(view->json, item);
 		return;
 	}
@@ -57,6 +60,7 @@ static void add_prefix(struct listing_view *view, const struct prefix *prefix)
 	if (view->has_libraries)
 		strv_add(&view->cells, *libraries ? libraries : "-");
 	strv_add(&view->cells, adopted ? "-" : text_size(alone).text);
+	strv_add_owned(&view->cells, list_usage_cell(&view->in_use, prefix));
 	strv_add_owned(&view->cells, xasprintf("%s%s%s%s%s", adopted ? "adopted: " : "", adopted ?: plan->base ?: plan->source,
 					       text_is(prefix->root, view->own_root) ? "" : " (shared)", vanished ? " (vanished)" : "", linked ? " (system link)" : ""));
 }
@@ -70,8 +74,8 @@ static size_t add_heading(struct listing_view *view, const struct prefixes *pref
 		view->has_libraries |= *libraries != 0;
 	}
 	strv_split(&view->cells,
-		   view->has_libraries ? "  NAME|CUDA|CUDNN|LIBRARIES|ALONE|SOURCE"
-				       : "  NAME|CUDA|CUDNN|ALONE|SOURCE",
+		   view->has_libraries ? "  NAME|CUDA|CUDNN|LIBRARIES|ALONE|USED|SOURCE"
+				       : "  NAME|CUDA|CUDNN|ALONE|USED|SOURCE",
 		   "|");
 	return view->cells.len;
 }
@@ -79,6 +83,7 @@ static size_t add_heading(struct listing_view *view, const struct prefixes *pref
 static void listing_view_clear(struct listing_view *view)
 {
 	usage_clear(&view->usage);
+	in_use_clear(&view->in_use);
 	json_decref(view->json);
 	strv_clear(&view->cells);
 }
@@ -101,6 +106,7 @@ static int list_installed(const struct call *call, struct error *err)
 		print_note("warning: %s", err->message);
 	view.selected = selection.prefix.folder;
 	usage_init(&view.usage, &prefixes);
+	in_use_init(&view.in_use, &call->roots);
 
 	size_t columns = add_heading(&view, &prefixes);
 
@@ -115,7 +121,7 @@ static int list_installed(const struct call *call, struct error *err)
 	else
 		print_note("nothing is installed; try 'cudaenv install auto' or 'cudaenv adopt'");
 	if (first_hop)
-		printf("%s -> %s%s\n", link, linked ?: first_hop, linked ? "" : " (which is gone)");
+		print_line(stdout, "%s -> %s%s", link, linked ?: first_hop, linked ? "" : " (which is gone)");
 	return 0;
 }
 
@@ -124,10 +130,10 @@ static int run(struct call *call, struct error *err)
 	if (call_flag(call, "components"))
 		return call_exclude(call, "components", "remote cudnn", err) < 0 ? -1
 										 : list_components(call, err);
-	if (call_word(call))
-		return error_of(err, ERROR_USAGE, "list takes a version only with --components");
 	if (call_flag(call, "remote"))
 		return list_remote(call, err);
+	if (call_word(call))
+		return error_of(err, ERROR_USAGE, "list takes a version only with --remote or --components");
 	if (call_flag(call, "cudnn") || call_flag(call, "source") || call_flag(call, "platform"))
 		return error_of(err, ERROR_USAGE, "--cudnn, --source and --platform go with --remote");
 	return list_installed(call, err);

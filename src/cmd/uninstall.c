@@ -4,50 +4,77 @@
 #include "ops/gc.h"
 #include "ui/print.h"
 
-static int check_words(const struct call *call, struct error *err)
+enum {
+	DEFAULT_DAYS = 30
+};
+
+static int read_arguments(const struct call *call, struct uninstall *uninstall, struct error *err)
 {
+	const char *days = call_value(call, "days");
 	struct spec spec;
 
-	if (!call->words.len == !call_flag(call, "all")) {
-		error_of(err, ERROR_USAGE, "uninstall needs an argument or --all, and not both");
+	uninstall->force = call_flag(call, "force");
+	uninstall->only_unused = call_flag(call, "unused");
+	uninstall->days = DEFAULT_DAYS;
+	if (call_exclude(call, "unused", "all force", err) < 0)
+		return -1;
+	if (!call->words.len == !(call_flag(call, "all") || uninstall->only_unused)) {
+		error_of(err, ERROR_USAGE, "uninstall needs an argument, or --all or --unused, and not both");
 		return error_hint(err, "usage: cudaenv uninstall %s", call->command->arguments);
 	}
+	if (days && !uninstall->only_unused)
+		return error_of(err, ERROR_USAGE, "--days goes with --unused");
+	if (days && !text_to_count(days, &uninstall->days))
+		return error_of(err, ERROR_USAGE, "--days takes a whole number, not '%s'", days);
 	vec_each (word, &call->words)
 		if (spec_parse(*word, &spec, err) < 0)
 			return -1;
 	return 0;
 }
 
-static void tell(const struct call *call, const struct strv *names)
+/* The point of --unused is to free space, so it runs gc too. `workspace` is NULL for --dry-run. */
+static int finish(const struct uninstall *uninstall, const struct workspace *workspace, struct error *err)
 {
-	bool dry = call_flag(call, "dry-run");
-	auto_free char *all = strv_join(names, ", ");
+	const char *root = uninstall->roots->own;
+	auto_free char *names =
+		uninstall->names.len ? strv_join(&uninstall->names, ", ") : xstrdup("nothing");
 	scoped(garbage) garbage = {0};
 	scoped(strbuf) line = {0};
-	struct error unknown;
+	bool is_known = gc_find(root, &uninstall->names, &garbage, err) == 0;
+	struct short_text size = text_size(garbage.bytes);
+	int result = 0;
 
-	strbuf_printf(&line, "%s %s", dry ? "would remove" : "removed", names->len ? all : "nothing");
-	if (gc_find(call->roots.own, names, &garbage, &unknown) == 0)
-		strbuf_printf(&line, "; 'cudaenv gc' would %sfree %s", dry ? "then " : "",
-			      text_size(garbage.bytes).text);
-	if (dry)
-		puts(line.data);
-	else
+	strbuf_printf(&line, "%s %s", workspace ? "removed" : "would remove", names);
+	if (is_known && !uninstall->only_unused) {
+		strbuf_printf(&line, "; 'cudaenv gc' would %sfree %s", workspace ? "" : "then ", size.text);
+	} else if (is_known) {
+		result = workspace ? gc_remove(workspace, &garbage, err)
+				   : gc_preview(root, &garbage, uninstall->reporter, err);
+		if (result == 0)
+			strbuf_printf(&line, ", and %s %s", workspace ? "freed" : "free", size.text);
+	}
+	if (workspace)
 		print_note("%s", line.data);
+	else
+		print_line(stdout, "%s", line.data);
+	return result;
 }
 
 static int run(struct call *call, struct error *err)
 {
 	scoped(workspace) workspace = {.reporter = call->reporter};
-	scoped(uninstall) uninstall = {&call->roots, call->reporter, &call->words, call_flag(call, "force")};
+	scoped(uninstall) uninstall = {&call->roots, call->reporter, &call->words};
 
-	if (check_words(call, err) < 0)
+	if (read_arguments(call, &uninstall, err) < 0)
 		return -1;
-	if (call_flag(call, "dry-run") ? uninstall_preview(&uninstall, err) < 0
-				       : workspace_open(&workspace, call->roots.own, "uninstall", err) < 0 ||
-						 uninstall_prefixes(&uninstall, &workspace, err) < 0)
+	if (call_flag(call, "dry-run"))
+		return uninstall_preview(&uninstall, err) < 0 ? -1 : finish(&uninstall, NULL, err);
+	if (workspace_open(&workspace, call->roots.own, "uninstall", err) < 0 ||
+	    uninstall_prefixes(&uninstall, &workspace, err) < 0 || finish(&uninstall, &workspace, err) < 0)
 		return -1;
-	tell(call, &uninstall.names);
+	/* gc may have removed the toolkit of a deleted environment. */
+	if (uninstall.only_unused)
+		workspace_try_settle(&workspace, &call->roots);
 	return 0;
 }
 
@@ -55,11 +82,15 @@ const struct command uninstall_command = {
 	.name = "uninstall",
 	.arguments = "SPEC...",
 	.summary = "remove prefixes, or forget adopted toolkits",
-	.examples = "uninstall 12.4.1-cudnn8.9.7\nuninstall 11.8 12.1\nuninstall --all --dry-run",
+	.examples = "uninstall 12.4.1-cudnn8.9.7\nuninstall 11.8 12.1\nuninstall --unused --dry-run",
 	.options =
-		OPTIONS({.name = "all", .help = "every prefix of your own root"},
-			{.name = "dry-run", .help = "say what would go, and change nothing"},
-			{.name = "force", .help = "even if it is global, the system link's, or linked to"}),
+		OPTIONS({.name = "all", .help = "every prefix of your own data directory"},
+			{.name = "unused", .help = "every prefix that nothing uses, and then free its space"},
+			{.name = "days",
+			 .value = "N",
+			 .help = "with --unused: keep those used in the last N days (30)"},
+			{.name = "dry-run", .help = "say what would be removed, and change nothing"},
+			{.name = "force", .help = "even if it is in use"}),
 	.max_words = ANY_NUMBER,
 	.completion = COMPLETE_PREFIXES,
 	.run = run,

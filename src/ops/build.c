@@ -52,7 +52,7 @@ static int choose_compiler(const struct build *build, const struct layout *layou
 
 	if (layout_find(layout, PREFIX_NVCC) && platform_is_native(layout->platform))
 		return host_compiler_choose(build->workspace, &build->compiler, header, receipt, err);
-	if (build->compiler.asked && !text_is(build->compiler.asked, "auto"))
+	if (build->compiler.asked && !text_matches(build->compiler.asked, "auto system"))
 		return error_set(err,
 				 "--host-compiler does not apply: this prefix has no nvcc that runs here");
 	free(take(receipt->host_compiler));

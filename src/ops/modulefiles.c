@@ -2,141 +2,161 @@
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/path.h"
-#include "select/forward_compat.h"
-#include "select/selection.h"
-#include "shell/activation.h"
+#include "ops/modulerc.h"
+#include "store/lost_found.h"
 
-#define HEADING "#%Module1.0\n# Written by 'cudaenv modulefiles'.\n"
+#define RECORD "module-folders"
 
-static void add_command(struct strbuf *out, const char *command, const char *name, const char *value)
+struct family {
+	const char *path; /* FOLDER/cuda */
+	struct module_options options;
+	const struct roots *roots;
+	struct reporter *reporter;
+	bool notes_edits;
+};
+
+/* `text` is NULL to remove the file. One that an earlier cudaenv wrote may have been edited, so it is saved. */
+static int put_file(const struct family *family, const char *name, const char *old, const char *text,
+		    struct error *err)
 {
-	bool has_spaces = text_is(command, "prepend-path") && text_is(name, "NVCC_APPEND_FLAGS");
+	const struct lost_found lost_found = {family->roots->own, family->reporter};
+	auto_free char *path = path_join(family->path, name);
+	scoped(strv) unchecked = {0};
 
-	strbuf_printf(out, "%s %s%s \"", command, has_spaces ? "-d \" \" " : "", name);
-	for (const char *c = value; *c; c++)
-		strbuf_printf(out, strchr("\\\"$[]{}", *c) ? "\\%c" : "%c", *c);
-	strbuf_puts(out, "\"\n");
-}
-
-static void compose(struct strbuf *out, const struct prefix *prefix, const char *compat)
-{
-	const struct plan *plan = &prefix->receipt.plan;
-	scoped(activation) activation = {0};
-	int listed = 0;
-
-	activation_init_full(&activation, prefix);
-	if (compat)
-		activation_add(&activation, "LD_LIBRARY_PATH", xstrdup(compat), true);
-	strbuf_printf(out, "%smodule-whatis \"CUDA %s", HEADING, version_text(plan->cuda).text);
-	library_each (i)
-		if (plan->libraries[i].count)
-			strbuf_printf(out, "%s %s %s", listed++ == 0 ? " with" : ",", library_table[i].title,
-				      version_text(plan->libraries[i]).text);
-	strbuf_puts(out, "\"\nconflict cuda\n");
-	vec_each (assignment, &activation)
-		if (!text_is(assignment->name, "LD_LIBRARY_PATH") ||
-		    strcasecmp(setting("CUDAENV_LIBRARY_PATH") ?: "", "never") != 0)
-			add_command(out, assignment->is_list ? "prepend-path" : "setenv", assignment->name,
-				    assignment->value);
-	/* So that shims and the prompt hook agree with the module. */
-	add_command(out, "setenv", "CUDAENV_VERSION", prefix->name);
-}
-
-static bool is_ours(const char *path)
-{
-	auto_free char *text = file_text(NULL, path);
-
-	return text && text_after(text, HEADING);
-}
-
-static int replace_own(const char *path, const struct strbuf *text, struct error *err)
-{
-	if (path_exists(path) && !is_ours(path))
-		return error_set(err, "'%s' was not written by cudaenv, so it is left as it is", path);
-	return file_replace(path, text->data, text->len, 0666, err);
-}
-
-static int write_module(const char *path, const struct prefix *prefix, struct error *err)
-{
-	auto_free char *compat = NULL;
-	scoped(strbuf) text = {0};
-
-	/* Lmod turns a path into Lua code without escaping it. */
-	if (strpbrk(prefix->path, "\"\\"))
-		return error_set(
-			err, "the path '%s' has a double quote or a backslash, which Lmod would read as code",
-			prefix->path);
-	/* A module serves old and new nodes alike, so it cannot choose by this one's driver. */
-	if (strcasecmp(setting("CUDAENV_COMPAT") ?: "", "always") == 0 &&
-	    forward_compat_folder(prefix, &compat, err) < 0)
+	if (text_is(old, text))
+		return 0;
+	if (old && text_after(old, MODULE_OLD_HEADING))
+		strv_add(&unchecked, name);
+	if (lost_found_save(&lost_found, "modules", family->path, &unchecked, err) < 0)
 		return -1;
-	compose(&text, prefix, compat);
-	return replace_own(path, &text, err);
+	return text ? file_replace(path, text, strlen(text), 0666, err) : file_remove(path, err);
 }
 
-/* 12, 12.4 and 12.4.1, each also with -cudnn9 and the like for the libraries that the prefix has. */
-static void list_short_specs(const struct plan *plan, struct strv *specs)
+/* `prefix` is NULL if none has this name. Returns 1 if the module is now cudaenv's. */
+static int update_module(const struct family *family, const char *name, const struct prefix *prefix,
+			 struct error *err)
 {
-	for (int parts = 1; parts <= plan->cuda.count; parts++) {
-		struct short_text cuda = version_text(version_cut(plan->cuda, parts));
-
-		strv_add_unique(specs, cuda.text);
-		library_each (i) {
-			auto_free char *spec = xasprintf("%s-%s%d", cuda.text, library_table[i].name,
-							 plan->libraries[i].part[0]);
-
-			if (plan->libraries[i].count)
-				strv_add_unique(specs, spec);
-		}
-	}
-}
-
-/* The two module systems complete a short version in ways of their own, so each is named as `use` takes it.
- */
-static int write_short_names(const char *family, const struct roots *roots, const struct prefixes *prefixes,
-			     struct reporter *reporter, struct error *err)
-{
-	auto_free char *path = path_join(family, ".modulerc");
-	scoped(strv) specs = {0};
+	auto_free char *path = path_join(family->path, name);
+	auto_free char *link = path_link_target(path);
+	auto_free char *old = file_text(NULL, path);
+	enum module_author author = link ? MODULE_FOREIGN : module_author(name, old);
 	scoped(strbuf) text = {0};
 
-	if (path_exists(path) && !is_ours(path)) {
-		report(reporter, "note: %s is not cudaenv's, so it decides what a short version loads", path);
+	if ((link || path_exists(path)) && author != MODULE_OURS && author != MODULE_OLD) {
+		if (family->notes_edits && (prefix || author == MODULE_EDITED))
+			report(family->reporter, "note: %s %s, so it is left as it is", path,
+			       author == MODULE_EDITED ? "has been edited" : "was not written by cudaenv");
 		return 0;
 	}
-	strbuf_puts(&text, HEADING);
-	vec_each (prefix, prefixes)
-		list_short_specs(&prefix->receipt.plan, &specs);
-	vec_each (spec, &specs) {
-		scoped(selection) selection = {0};
-
-		if (!path_holds(family, *spec) && selection_resolve(roots, *spec, &selection, err) == 0)
-			strbuf_printf(&text, "module-version cuda/%s %s\n", selection.prefix.name, *spec);
-	}
-	return replace_own(path, &text, err);
+	if ((prefix && module_text(&text, prefix, family->options, err) < 0) ||
+	    put_file(family, name, old, text.data, err) < 0)
+		return -1;
+	return 1;
 }
 
-int modulefiles_write(const char *folder, const struct roots *roots, struct reporter *reporter,
-		      struct strv *written, struct error *err)
+static int update_modulerc(const struct family *family, const struct prefixes *prefixes, struct error *err)
 {
-	auto_free char *family = path_join(folder, "cuda");
+	auto_free char *path = path_join(family->path, ".modulerc");
+	auto_free char *old = file_text(NULL, path);
+	auto_free char *link = path_link_target(path);
+	auto_free char *text = modulerc_text(family->path, old, family->roots, prefixes);
+
+	if (text && !link && (old || !path_exists(path)))
+		return put_file(family, ".modulerc", old, text, err);
+	if (family->notes_edits)
+		report(family->reporter, "note: %s is not cudaenv's, so it decides what a short version loads", path);
+	return 0;
+}
+
+static int update_family(const struct family *family, struct strv *written, struct error *err)
+{
 	scoped(prefixes) prefixes = {0};
+	scoped(strv) offered = {0};
 	scoped(strv) present = {0};
 
-	if (prefixes_list_all(roots, &prefixes, reporter, err) < 0 || folder_make(family, err) < 0)
+	if (prefixes_list_all(family->roots, &prefixes, family->reporter, err) < 0 ||
+	    folder_list(family->path, &present, err) < 0)
 		return -1;
 	vec_each (prefix, &prefixes) {
-		auto_free char *path = path_join(family, prefix->name);
-
-		if (strv_has(written, path) || !path_is_folder(prefix->path) || prefix->receipt.environment)
+		if (strv_has(&offered, prefix->name) || !path_is_folder(prefix->path) || prefix->receipt.environment)
 			continue;
-		if (write_module(path, prefix, err) < 0)
+
+		int is_ours = update_module(family, prefix->name, prefix, err);
+
+		if (is_ours < 0)
 			return -1;
-		strv_add(written, path);
+		strv_add(&offered, prefix->name);
+		if (is_ours)
+			strv_add_owned(written, path_join(family->path, prefix->name));
 	}
-	path_glob(&present, family, "*");
-	vec_each (path, &present)
-		if (!strv_has(written, *path) && is_ours(*path) && file_remove(*path, err) < 0)
+	vec_each (name, &present)
+		if (!strv_has(&offered, *name) && update_module(family, *name, NULL, err) < 0)
 			return -1;
-	return write_short_names(family, roots, &prefixes, reporter, err);
+	return update_modulerc(family, &prefixes, err);
+}
+
+int modulefiles_write(const char *folder, struct module_options options, const struct roots *roots,
+		      struct reporter *reporter, struct strv *written, struct error *err)
+{
+	auto_free char *path = path_join(folder, "cuda");
+	const struct family family = {path, options, roots, reporter, .notes_edits = true};
+
+	return folder_make(path, err) < 0 ? -1 : update_family(&family, written, err);
+}
+
+/* Adds the record's lines, but not those whose modules have been deleted. */
+static void read_record(const char *root, struct strv *lines)
+{
+	auto_free char *text = file_text(root, RECORD);
+	scoped(strv) all = {0};
+
+	strv_split(&all, text, "\n");
+	vec_each (line, &all)
+		if (strchr(*line, '\t') && path_holds(strchr(*line, '\t') + 1, "cuda"))
+			strv_add(lines, *line);
+}
+
+int modulefiles_remember(const char *root, const char *folder, struct module_options options, struct error *err)
+{
+	auto_free char *path = path_join(root, RECORD);
+	scoped(strv) lines = {0};
+	scoped(strbuf) text = {0};
+
+	if (roots_check_path(folder, err) < 0)
+		return -1;
+	read_record(root, &lines);
+	vec_each (line, &lines)
+		if (!path_same(strchr(*line, '\t') + 1, folder))
+			strbuf_printf(&text, "%s\n", *line);
+	strbuf_printf(&text, "library-path=%s compat=%s\t%s\n", options.no_library_path ? "never" : "always",
+		      options.with_compat ? "always" : "never", folder);
+	return file_replace(path, text.data, text.len, 0666, err);
+}
+
+void modulefiles_refresh(const struct roots *roots, struct reporter *reporter)
+{
+	scoped(strv) lines = {0};
+
+	read_record(roots->own, &lines);
+	vec_each (line, &lines) {
+		char *folder = strchr(*line, '\t');
+		scoped(strv) written = {0};
+		struct error err;
+
+		*folder++ = '\0';
+
+		auto_free char *path = path_join(folder, "cuda");
+		const struct module_options options = {strstr(*line, "library-path=never"), strstr(*line, "compat=always")};
+
+		if (update_family(&(struct family){path, options, roots, reporter}, &written, &err) < 0)
+			report(reporter, "warning: the modules in %s are out of date: %s", folder, err.message);
+	}
+}
+
+bool modulefiles_exist(const char *root)
+{
+	scoped(strv) lines = {0};
+
+	read_record(root, &lines);
+	return lines.len;
 }

@@ -34,7 +34,8 @@ static int repair_one(struct repair *repair, const char *name, struct error *err
 	const struct workspace *workspace = repair->workspace;
 	scoped(prefix) prefix = {0};
 	scoped(sources) sources = {.offline = repair->offline};
-	scoped(build) build = {workspace, &sources, .compiler.afresh = true, .thorough = true};
+	scoped(build) build = {workspace, &sources, .compiler = {.afresh = true, .offline = repair->offline},
+			       .thorough = true};
 
 	if (open_whole(workspace->root, name, &prefix, err) < 0)
 		return -1;

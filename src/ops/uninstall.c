@@ -2,8 +2,7 @@
 #include "base/folder.h"
 #include "base/path.h"
 #include "ops/failures.h"
-#include "select/pin.h"
-#include "select/prefix.h"
+#include "ops/prune.h"
 #include "store/assemble.h"
 #include "store/lost_found.h"
 
@@ -78,62 +77,55 @@ static int choose_one(struct uninstall *uninstall, const struct prefixes *prefix
 	auto_free char *all = strv_join(&matches, ", ");
 
 	error_set(err, "%s matches several prefixes: %s", spec.text, all);
-	return error_hint(err, "name in full each one that is to go");
+	return error_hint(err, "give the full name of each one to remove");
 }
 
-static bool is_global(const struct roots *roots, const char *folder)
+static int refuse_if_in_use(const struct uninstall *uninstall, const struct in_use *in_use,
+			    const struct prefixes *prefixes, struct error *err)
 {
-	auto_free char *global = roots_global_path(roots->own);
-	scoped(prefix) chosen = {0};
-	struct spec spec;
-	struct error none;
+	char *root = (char *)uninstall->roots->own;
+	scoped(strv) reasons = {0};
 
-	return pin_read(global, &spec, &none) == 0 && prefix_match(roots, &spec, NULL, &chosen, &none) == 0 &&
-	       text_is(chosen.folder, folder);
-}
+	vec_each (name, &uninstall->names) {
+		auto_free char *folder = roots_prefix_folder(root, *name);
+		const struct prefix damaged = {*name, root, folder, folder}, *chosen = &damaged;
 
-static int refuse_if_in_use(const struct uninstall *uninstall, const struct prefixes *prefixes,
-			    const char *name, struct error *err)
-{
-	auto_free char *folder = roots_prefix_folder(uninstall->roots->own, name);
-	auto_free char *link = roots_system_link();
-
-	if (is_global(uninstall->roots, folder)) {
-		error_set(err, "%s is the global version", name);
-		return error_hint(err, "choose another with 'cudaenv global', or pass --force");
+		vec_each (prefix, prefixes)
+			if (text_is(prefix->folder, folder))
+				chosen = prefix;
+		in_use_reasons(in_use, chosen, prefixes, &uninstall->names, &reasons);
 	}
-	vec_each (prefix, prefixes) {
-		const char *borrowed = prefix->receipt.adopted ?: prefix->receipt.plan.base;
-		bool goes_too = text_is(prefix->root, uninstall->roots->own) &&
-				strv_has(&uninstall->names, prefix->name);
+	if (!reasons.len)
+		return 0;
 
-		if (text_is(prefix->folder, folder) && path_same(link, prefix->path)) {
-			error_set(err, "the system link %s points to %s", roots_system_link_name(link), name);
-			return error_hint(err, "move it with 'cudaenv switch', or pass --force");
-		}
-		if (borrowed && !goes_too && path_same(borrowed, folder)) {
-			error_set(err, "%s, in %s, links to the files of %s", prefix->name, prefix->root,
-				  name);
-			return error_hint(err, "uninstall that one too, or pass --force");
-		}
-	}
-	return 0;
+	auto_free char *all = strv_join(&reasons, "; ");
+
+	error_set(err, "%s", all);
+	return error_hint(err, "nothing was removed; pass --force to remove what is in use");
 }
 
 static int choose(struct uninstall *uninstall, struct error *err)
 {
+	const char *shared = prune_why_shared(uninstall->roots);
 	scoped(prefixes) prefixes = {0};
+	scoped(in_use) in_use = {0};
 
 	if (prefixes_list_all(uninstall->roots, &prefixes, uninstall->reporter, err) < 0)
 		return -1;
+	in_use_init(&in_use, uninstall->roots);
+	if (uninstall->only_unused)
+		return prune_choose(&in_use, &prefixes, uninstall->days, uninstall->reporter,
+				    &uninstall->names, err);
 	if (!uninstall->specs->len)
 		workspace_list_names(uninstall->roots->own, &uninstall->names);
 	vec_each (word, uninstall->specs)
 		if (choose_one(uninstall, &prefixes, *word, err) < 0)
 			return -1;
-	vec_each (name, &uninstall->names)
-		if (!uninstall->force && refuse_if_in_use(uninstall, &prefixes, *name, err) < 0)
-			return -1;
+	if (!uninstall->force && refuse_if_in_use(uninstall, &in_use, &prefixes, err) < 0)
+		return -1;
+	if (shared)
+		report(uninstall->reporter, "note: %s %s, and cudaenv cannot see other users' projects",
+		       uninstall->roots->own, shared);
 	return 0;
 }
 

@@ -1,4 +1,4 @@
-/* Removing prefixes. Their files stay in the store until gc, and an adopted toolkit's are never touched. */
+/* Removing prefixes. Their files stay in the store until gc. An adopted toolkit's files are never touched. */
 #pragma once
 
 #include "model/spec.h"
@@ -7,13 +7,15 @@
 struct uninstall {
 	const struct roots *roots;
 	struct reporter *reporter;
-	const struct strv *specs; /* none: every prefix of the user's own root */
-	bool force;               /* also what is global, the system link's, or linked to by another prefix */
-	struct strv names;        /* out */
-	struct strv finished;     /* by the sweep, of an earlier run */
+	const struct strv *specs; /* none: every prefix of the user's own data directory */
+	bool force;               /* also what is in use */
+	bool only_unused;         /* with no specs: see prune.h */
+	int64_t days;
+	struct strv names;    /* out */
+	struct strv finished; /* prefixes whose interrupted removal has just been finished */
 };
 
-/* Reads only. Each spec must mean exactly one prefix, and each of those must be free to go. */
+/* Reads only. Each spec must match exactly one prefix, and none of them may be in use. */
 must_check int uninstall_preview(struct uninstall *uninstall, struct error *err);
 /* Chooses, and removes them. */
 must_check int uninstall_prefixes(struct uninstall *uninstall, const struct workspace *workspace,

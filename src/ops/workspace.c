@@ -3,6 +3,7 @@
 #include "base/folder.h"
 #include "base/lock.h"
 #include "base/path.h"
+#include "ops/modulefiles.h"
 #include "ops/shims.h"
 #include "store/access.h"
 #include "store/assemble.h"
@@ -93,6 +94,7 @@ int workspace_open(struct workspace *workspace, const char *root, const char *pu
 
 int workspace_settle(const struct workspace *workspace, const struct roots *roots, struct error *err)
 {
+	modulefiles_refresh(roots, workspace->reporter);
 	return shims_refresh(roots, workspace->reporter, err) < 0
 		       ? -1
 		       : inventory_sync(workspace->root, false, workspace->reporter, err);

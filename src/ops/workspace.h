@@ -24,7 +24,7 @@ struct workspace {
  * `reporter` first. */
 must_check int workspace_open(struct workspace *workspace, const char *root, const char *purpose,
 			      struct error *err);
-/* Brings the inventory and the shims in line with the prefixes. */
+/* Brings the inventory, the shims and the modules in line with the prefixes. */
 must_check int workspace_settle(const struct workspace *workspace, const struct roots *roots,
 				struct error *err);
 /* The same for commands that must work on a full disk: a failure is a warning, since the next writer catches

@@ -7,6 +7,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#define NOTE_FORMAT "%s\n%s\n"
+
 enum {
 	FRESH_SECONDS = 3600
 };
@@ -18,13 +20,13 @@ static char *note_path(const char *root, const char *text)
 
 	for (const char *c = text; *c; c++)
 		hash = (hash ^ (unsigned char)*c) * 1099511628211U;
-	return xasprintf("%s/" USE_NOTE_FOLDER "/%016" PRIx64, root, hash);
+	return xasprintf("%s/used/%016" PRIx64, root, hash);
 }
 
 /* The folder gets the data directory's mode, so that everyone who may install there can also leave notes. */
 static bool make_folder(const char *root)
 {
-	auto_free char *folder = path_join(root, USE_NOTE_FOLDER);
+	auto_free char *folder = path_join(root, "used");
 	struct stat info;
 
 	/* Under sudo, a note would leave the superuser's files in the user's data directory. */
@@ -35,13 +37,26 @@ static bool make_folder(const char *root)
 	return true;
 }
 
+const char *use_key(const char *root, const struct prefix *prefix)
+{
+	return text_is(prefix->root, root) ? prefix->name : prefix->folder;
+}
+
+static char *project_of(const struct selection *selection)
+{
+	if (selection->origin == ORIGIN_PIN)
+		return path_parent(selection->file);
+	return xstrdup(selection->origin == ORIGIN_PROJECT ? selection->file : "");
+}
+
 void use_note_write(const struct roots *roots, const struct selection *selection)
 {
 	if (!selection->prefix.name)
 		return;
 
-	auto_free char *project = selection->origin == ORIGIN_PIN ? path_parent(selection->file) : NULL;
-	auto_free char *text = xasprintf("%s\n%s\n", selection->prefix.folder, project ?: "");
+	auto_free char *project = project_of(selection);
+	auto_free char *text = xasprintf(NOTE_FORMAT, use_key(roots->own, &selection->prefix),
+					 text_has_control(project) ? "" : project);
 	auto_free char *path = note_path(roots->own, text);
 	struct stat info;
 	struct error ignored;
@@ -53,4 +68,40 @@ void use_note_write(const struct roots *roots, const struct selection *selection
 	if (make_folder(roots->own) && file_remove(path, &ignored) == 0 &&
 	    file_create(path, text, strlen(text), 0666, &ignored) == 0)
 		chmod(path, 0644);
+}
+
+void use_notes_read(const char *root, struct uses *uses)
+{
+	scoped(strv) paths = {0};
+
+	path_glob(&paths, root, "used/*");
+	vec_each (path, &paths) {
+		auto_free char *text = file_text(NULL, *path);
+		auto_free char *expected = note_path(root, text ?: "");
+		scoped(strv) lines = {0};
+		struct stat info;
+
+		strv_fields(&lines, text ?: "", "\n");
+		if (lines.len == 3 && text_is(path_name(expected), path_name(*path)) &&
+		    stat(*path, &info) == 0)
+			*vec_push(uses) =
+				(struct use){take(lines.items[0]), take(lines.items[1]), info.st_mtim.tv_sec};
+	}
+}
+
+void use_note_remove(const char *root, const struct use *use)
+{
+	auto_free char *text = xasprintf(NOTE_FORMAT, use->prefix, use->project);
+	auto_free char *path = note_path(root, text);
+
+	unlink(path);
+}
+
+void uses_clear(struct uses *uses)
+{
+	vec_each (use, uses) {
+		free(use->prefix);
+		free(use->project);
+	}
+	free(take(*uses).items);
 }

@@ -23,6 +23,11 @@ static const char *const migrations[] = {
 	" status TEXT NOT NULL, detail TEXT NOT NULL, time TEXT NOT NULL, host TEXT NOT NULL, driver TEXT, "
 	"gpu TEXT,"
 	" UNIQUE (prefix, name));",
+
+	"CREATE TABLE uses (prefix TEXT NOT NULL, project TEXT NOT NULL, time INTEGER NOT NULL,"
+	" PRIMARY KEY (prefix, project)) WITHOUT ROWID;"
+	"CREATE TABLE recording (since INTEGER NOT NULL);"
+	"INSERT INTO recording VALUES (strftime('%s', 'now'));",
 };
 
 static int failure(const struct database *database, struct error *err)
@@ -89,10 +94,10 @@ int database_open(struct database *database, const char *root, bool writing, str
 	sqlite3_busy_timeout(database->handle, 30000);
 	/* The journal stays sqlite's default, a rollback journal: WAL does not work on NFS. */
 	if (read_schema_version(database, &version, err) < 0 ||
-	    execute(database, "PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY", err) < 0)
+	    execute(database,
+		    "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY",
+		    err) < 0)
 		return -1;
-	if (version < COUNT(migrations) && !writing)
-		sqlite3_close(take(database->handle));
 	return version < COUNT(migrations) && writing ? migrate(database, err) : 0;
 }
 

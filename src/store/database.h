@@ -5,12 +5,14 @@
 #include "base/strv.h"
 
 struct database {
-	struct sqlite3 *handle; /* NULL if a reader has found no usable file */
+	struct sqlite3 *handle; /* NULL if a reader has found no file */
 	char *path;
 };
 
-/* A writer makes the file and migrates it. One from a newer cudaenv is refused; a damaged one is
- * ERROR_CORRUPT. */
+/*
+ * A writer creates the file and migrates it. A reader may get an older schema, which lacks the newer tables.
+ * A file from a newer cudaenv is refused, and a damaged one is ERROR_CORRUPT.
+ */
 must_check int database_open(struct database *database, const char *root, bool writing, struct error *err);
 /* Deletes the file, so that the next writer starts afresh. */
 must_check int database_destroy(struct database *database, struct error *err);

@@ -1,7 +1,7 @@
 #include "store/inventory.h"
 #include "base/path.h"
 #include "base/process.h"
-#include "store/database.h"
+#include "store/history.h"
 
 #include <inttypes.h>
 #include <sys/stat.h>
@@ -22,7 +22,7 @@ int inventory_check_schema(const char *root, struct error *err)
 {
 	scoped(database) database = {0};
 
-	/* Other trouble is the next writer's to mend; only a refusal comes with a hint. */
+	/* Other trouble is left for the next writer to repair. Only the refusal has a hint. */
 	return database_open(&database, root, false, err) < 0 && *err->hint ? -1 : 0;
 }
 
@@ -83,7 +83,8 @@ static int insert_prefix(struct database *database, const struct prefix *prefix,
 }
 
 /* A prefix that has changed loses its checks, which were of other files. */
-static int reconcile(struct database *database, const struct prefixes *prefixes, struct error *err)
+static int reconcile(struct database *database, const char *root, const struct prefixes *prefixes,
+		     struct error *err)
 {
 	scoped(strv) known = {0};
 	scoped(strv) stamps = {0};
@@ -105,7 +106,9 @@ static int reconcile(struct database *database, const struct prefixes *prefixes,
 		if (!strv_has(&known, stamps.items[i]) &&
 		    insert_prefix(database, &prefixes->items[i], stamps.items[i], err) < 0)
 			return -1;
-	return database_run(database, "COMMIT", NULL, NULL, err);
+	return database_run(database, "COMMIT", NULL, NULL, err) < 0
+		       ? -1
+		       : history_take_notes(database, root, err);
 }
 
 static int check_pages(struct database *database, struct error *err)
@@ -127,14 +130,38 @@ int inventory_sync(const char *root, bool thorough, struct reporter *reporter, s
 	if (prefixes_list(root, &prefixes, reporter, err) < 0)
 		return -1;
 	if (database_open(&database, root, true, err) == 0 &&
-	    (!thorough || check_pages(&database, err) == 0) && reconcile(&database, &prefixes, err) == 0)
+	    (!thorough || check_pages(&database, err) == 0) &&
+	    reconcile(&database, root, &prefixes, err) == 0)
 		return 0;
 	if (err->kind != ERROR_CORRUPT)
 		return -1;
 	report(reporter, "%s; rebuilding it from the receipts", err->message);
 	if (database_destroy(&database, err) < 0 || database_open(&database, root, true, err) < 0)
 		return -1;
-	return reconcile(&database, &prefixes, err);
+	return reconcile(&database, root, &prefixes, err);
+}
+
+int inventory_update_addresses(const char *root, const struct prefix *prefix, struct error *err)
+{
+	auto_free char *stamp = stamp_of(prefix);
+	auto_free char *named_stamp = xasprintf("%s %s", stamp, prefix->name);
+	scoped(database) database = {0};
+
+	if (database_open(&database, root, true, err) < 0 ||
+	    database_run(&database, "BEGIN IMMEDIATE", NULL, NULL, err) < 0 ||
+	    database_run(&database, "UPDATE prefixes SET source = ?2, stamp = ?3 WHERE name = ?1",
+			 ARGV(prefix->name, prefix->receipt.plan.source, named_stamp), NULL, err) < 0)
+		return -1;
+	vec_each (component, &prefix->receipt.plan.components)
+		if (database_run(&database,
+				 "UPDATE components SET url = ?3 WHERE prefix = " PREFIX_ID
+				 " AND sha256 = ?2",
+				 ARGV(prefix->name, component->sha256, component->url), NULL, err) < 0)
+			return -1;
+	/* Rows that were deleted long ago may still be in free pages. */
+	return database_run(&database, "COMMIT", NULL, NULL, err) < 0
+		       ? -1
+		       : database_run(&database, "VACUUM", NULL, NULL, err);
 }
 
 int inventory_record(const char *root, const char *name, const struct verdict *verdict, struct error *err)

@@ -1,4 +1,7 @@
-/* ROOT/inventory.db: an index of the receipts, which can rebuild it, and the results of the last checks. */
+/*
+ * DATA/inventory.db: an index that can be rebuilt from the receipts, the results of the last checks, and the
+ * history of use (history.h).
+ */
 #pragma once
 
 #include "select/prefix.h"
@@ -32,6 +35,8 @@ must_check int inventory_check_schema(const char *root, struct error *err);
 /* Brings it in line with the receipts; one that is damaged is rebuilt. `thorough` looks for damage on every
  * page. */
 must_check int inventory_sync(const char *root, bool thorough, struct reporter *reporter, struct error *err);
+/* Copies the addresses from a receipt that was rewritten to clean them, and keeps the prefix's checks. */
+must_check int inventory_update_addresses(const char *root, const struct prefix *prefix, struct error *err);
 must_check int inventory_record(const char *root, const char *name, const struct verdict *verdict,
 				struct error *err);
 /* Adds RECORDED_CELLS cells for each of a prefix's last checks. An inventory that cannot be read has none. */

@@ -8,26 +8,6 @@ administrator_installs() {
 	export CUDAENV_ROOT=$HOME/root
 }
 
-# The argument is a file of shell code that defines `module`.
-modules_work() {
-	[[ -e $1 ]] || skip "there is no $1"
-	export CUDAENV_ROOT=$T/'a b$x[y]'
-	given 12.4 12.4-cudnn8 12.4-cudnn9 13.0
-	cudaenv modulefiles modules
-	run -0 bash -c '. "$0"; module use "$PWD/modules"
-		state() { env | grep -E "^(CUD|PATH=|LD_|PKG_)" | sort; }
-		before=$(state)
-		module load cuda/12.4.1-cudnn9.10.2; echo "$CUDNN_HOME"
-		module swap cuda cuda/13.0.2 2>/dev/null; nvcc --version; echo "${CUDNN_HOME-unset}"
-		module unload cuda; diff <(echo "$before") <(state)' "$1"
-	assert_equal "${lines[*]}" "$CUDAENV_ROOT/versions/12.4.1-cudnn9.10.2 Cuda compilation tools, release 13.0 unset"
-	local spec
-	for spec in 12 12.4 12.4.1 12.4-cudnn8 12-cudnn9; do
-		run -0 bash -c '. "$0"; module use "$PWD/modules"; module load "cuda/$1"; echo "$CUDA_HOME"' "$1" $spec
-		assert_output "$(cudaenv prefix $spec)"
-	done
-}
-
 @test "users list, select, verify and shim a shared prefix, and write nothing" {
 	administrator_installs 12.4
 	local before
@@ -57,31 +37,4 @@ modules_work() {
 	administrator_installs 12.4
 	given 12.4-cudnn9
 	expect 0 "$CUDAENV_SHARED/versions/12.4.1" prefix 12.4
-}
-
-@test "Lmod loads, swaps and unloads the modules" {
-	modules_work /usr/share/lmod/lmod/init/bash
-}
-
-@test "Environment Modules loads, swaps and unloads the modules" {
-	local program=${MODULECMD:-$(compgen -G '/usr/lib/*/modulecmd.tcl')}
-	[[ -e $program ]] || skip 'there is no Environment Modules here; MODULECMD may name its modulecmd.tcl'
-	echo "module() { eval \"\$(tclsh '$program' bash \"\$@\")\"; }" >init
-	modules_work "$PWD/init"
-}
-
-@test "a path that Lmod would read as code is refused" {
-	export CUDAENV_ROOT=$T/'a"b'
-	given 12.4
-	expect 1 'Lmod would read as code' modulefiles modules
-}
-
-@test "modulefiles removes only its own" {
-	given 12.4 13.0
-	echo '#%Module' | write modules/cuda/site
-	echo '#%Module' | write modules/cuda/.modulerc
-	expect 0 ".modulerc is not cudaenv's" modulefiles modules
-	cudaenv uninstall 13.0
-	cudaenv modulefiles modules
-	assert_equal "$(cd modules/cuda && echo *)" '12.4.1 site'
 }

@@ -36,6 +36,7 @@ MAKE_VENV = (
     f"{sys.executable} -m zipfile -e $each .venv/lib/python3.11/site-packages; done"
 )
 OTHER = INSTALL.replace("12.4", "13.0")
+PRUNE = "uninstall --unused --days 0"
 DAMAGE = "cd root/versions/12.4.1; rm bin/ptxas; chmod u+w include/cuda.h; echo x >include/cuda.h; touch added"
 # A name; the steps that set the scene; the command. A step (command, pattern) is killed at the call that matches.
 SCENARIOS = [
@@ -48,6 +49,8 @@ SCENARIOS = [
     ("recovery of an uninstall", [INSTALL, ("uninstall 12.4", r"unlink.*ptxas")], "uninstall 12.4"),
     ("uninstall of several", [INSTALL, OTHER], "uninstall 12.4 13.0"),
     ("uninstall --all", [INSTALL, OTHER], "uninstall --all"),
+    ("pruning", [INSTALL, OTHER, "local 12.4", "!echo mine >root/versions/13.0.2/mine"], PRUNE),
+    ("uninstall with modules", [INSTALL, OTHER, "global 12.4", "modulefiles modules"], "uninstall 13.0"),
     ("a change over an added file", [INSTALL, "!echo mine >root/versions/12.4.1/include/npp.h"], CHANGE),
     ("add under a pin and a lock", [INSTALL, "local 12.4", "lock"], ADD),
     ("recovery of an add", [INSTALL, "local 12.4", "lock", (ADD, r'rename.*version\.lock"')], ADD),
@@ -92,7 +95,8 @@ def settled(command):
     if command.startswith("run "):
         # It only reads once the prefix is there, and leaves the inventory and the shims to the next writer.
         assert cudaenv("repair").returncode == 0
-    state = snapshot()
+    # Notes of use are best effort, and the next writer turns them into records of projects.
+    state = {name: value for name, value in snapshot().items() if not re.match("root/(used|projects)", name)}
     if "root/inventory.db" in state:
         with contextlib.closing(sqlite3.connect(ROOT / "inventory.db")) as inventory:
             query = "SELECT name, path, sha256 FROM prefixes JOIN files ON prefix = id ORDER BY 1, 2"
