@@ -258,9 +258,15 @@ bool choose_nearest(const struct machine *machine, const struct project *project
 	const struct project nothing = {0};
 	struct error ignored;
 
-	return choose(machine, project, &within, choice, &ignored) == 0 ||
-	       choose(machine, &nothing, &within, choice, &ignored) == 0 ||
-	       choose(&nowhere, &nothing, &within, choice, &ignored) == 0;
+	if (choose(machine, project, &within, choice, &ignored) < 0 &&
+	    choose(machine, &nothing, &within, choice, &ignored) < 0 &&
+	    choose(&nowhere, &nothing, &within, choice, &ignored) < 0)
+		return false;
+	/* A missing cuDNN is a finding of its own, with its own remedy. */
+	vec_each (candidate, choice)
+		if (!within.cudnn.count)
+			spec_drop(&candidate->spec, LIBRARY_CUDNN);
+	return true;
 }
 
 void choice_clear(struct choice *choice)

@@ -51,10 +51,20 @@ static struct need_option find_option(const struct machine *machine, const char 
 		for (size_t i = need.len; text == releases.items && skipped.count && i--;)
 			if (version_compare_shared(need.items[i].build.cuda_from, skipped) == 0)
 				need.items[i] = need.items[--need.len];
+		/* Any build has to be named in the command, so PyPI's is no easier to get than another. */
+		vec_each (option, &need)
+			option->rank = 0;
 		if (need.len)
 			fits_find(machine, &(struct needs){&need, 1}, &fits);
-		if (fits.len && !fits.items->needs_compat)
-			return *fit_option(machine, &need, fits.items->cuda);
+
+		const struct fit *best = NULL;
+
+		/* The newest CUDA that the driver supports in full, or else the one nearest to that. */
+		vec_each (fit, &fits)
+			if (!fit->cost && !fit->needs_compat && !(best && best->in_full))
+				best = fit;
+		if (best)
+			return *fit_option(machine, &need, best->cuda);
 	}
 	return (struct need_option){0};
 }

@@ -26,15 +26,10 @@ void commands_list_names(struct strv *names)
 
 int commands_find(const char *name, const struct command **command, struct error *err)
 {
-	static const char *const habits[][2] = {{"remove rm delete", "uninstall"},
-						{"versions", "list"},
-						{"ls-remote search", "list --remote"},
-						{"shell activate", "use"},
-						{"deactivate", "use --unset"},
-						{"clean prune", "gc"},
-						{"rehash", "repair"},
-						{"version", "current"},
-						{"upgrade update", "install --upgrade"}};
+	static const char *const habits[][2] = {{"rm delete", "uninstall"}, {"search", "list --remote"},
+						{"shell activate", "use"},  {"deactivate", "use --unset"},
+						{"clean prune", "gc"},      {"rehash", "repair"},
+						{"version", "current"},     {"update", "upgrade"}};
 	scoped(strv) names = {0};
 
 	for (const struct command_group *group = command_groups; group->title; group++)

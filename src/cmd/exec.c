@@ -34,9 +34,9 @@ static int run(struct call *call, struct error *err)
 
 const struct command exec_command = {
 	.name = "exec",
-	.arguments = "[SPEC] -- COMMAND...",
+	.arguments = "[SPEC --] COMMAND...",
 	.summary = "run a command in a version's environment",
-	.examples = "exec 12.4 -- nvcc kernel.cu -lcublas\nexec -- make -j8",
+	.examples = "exec 12.4 -- nvcc kernel.cu -lcublas\nexec nvcc -V\nexec make -j8",
 	.options = OPTIONS(OPTIONS_OF_LAUNCH),
 	.max_words = 1,
 	.completion = COMPLETE_PREFIXES,

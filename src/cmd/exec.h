@@ -5,9 +5,7 @@
 #include "ui/command.h"
 
 #define OPTIONS_OF_LAUNCH                                                                                    \
-	OPTION_GPU,                                                                                          \
-		{.name = "private-link",                                                                     \
-		 .help = "make /usr/local/cuda show this toolkit, for this command only"},                   \
+	OPTION_GPU, {.name = "private-link", .help = "show the command this toolkit at /usr/local/cuda"},    \
 	{                                                                                                    \
 		.name = "no-private-link", .help = "leave /usr/local/cuda as it is"                          \
 	}

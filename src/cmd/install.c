@@ -1,6 +1,7 @@
 #include "base/path.h"
 #include "cmd/commands.h"
 #include "cmd/dry_run.h"
+#include "cmd/list_remote.h"
 #include "select/use_note.h"
 #include "shell/shell.h"
 #include "ui/print.h"
@@ -102,6 +103,10 @@ static int run(struct call *call, struct error *err)
 	json_auto_t *json = call_flag(call, "json") ? json_array() : NULL;
 	struct error failed_check = {0};
 
+	if (call_flag(call, "list"))
+		return call_exclude(call, "list", "from prefix name upgrade locked dry-run", err) < 0
+			       ? -1
+			       : list_remote(call, err);
 	if (check_usage(call, err) < 0)
 		return -1;
 	for (size_t i = 1; i < call->words.len; i++)
@@ -126,7 +131,7 @@ static int run(struct call *call, struct error *err)
 const struct command install_command = {
 	.name = "install",
 	.arguments = "[SPEC...]",
-	.summary = "install a toolkit and libraries, and prove them with a kernel",
+	.summary = "install a toolkit and libraries, and check that they work",
 	.examples = "install 12.4 --cudnn 9\ninstall 13-cudnn9-nccl2\ninstall auto\ninstall 12.9 --source "
 		    "conda --profile "
 		    "compiler\ninstall 12.4 --with npp,nsys\n"
@@ -141,6 +146,7 @@ const struct command install_command = {
 		OPTION_JOBS, {.name = "name", .value = "NAME", .help = "give the prefix a name of your own"},
 		{.name = "upgrade", .help = "move to the newest match, with the same contents"},
 		{.name = "locked", .help = "fail unless the project's lock can be followed"}, OPTION_OFFLINE,
+		{.name = "list", .help = "show the versions that can be installed"},
 		{.name = "dry-run", .help = "show the archives and sizes, and change nothing"},
 		{"host-compiler", "PATH", "the g++ or clang++ for nvcc; or auto, system or conda",
 		 "auto system conda"},

@@ -12,7 +12,7 @@
 	}
 #define OPTION_JOBS                                                                                          \
 	{                                                                                                    \
-		.name = "jobs", .value = "N", .help = "decode on N cores (default: all that are usable)"     \
+		.name = "jobs", .value = "N", .help = "unpack on N cores (default: all that are usable)"     \
 	}
 #define OPTION_GPU                                                                                           \
 	{                                                                                                    \

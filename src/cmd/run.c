@@ -97,9 +97,10 @@ static int run(struct call *call, struct error *err)
 
 const struct command run_in_command = {
 	.name = "run",
-	.arguments = "[SPEC] -- COMMAND...",
-	.summary = "like exec, but install first what is missing",
-	.examples = "run -- pip install --no-build-isolation .\nrun 12.9 -- nvcc kernel.cu\n"
+	.arguments = "[SPEC --] COMMAND...",
+	.summary = "run a command with the CUDA that it needs, installing it first",
+	.examples = "run make\nrun --gpu native -- uv sync\nrun -- pip install --no-build-isolation .\nrun "
+		    "12.9 -- nvcc kernel.cu\n"
 		    "run --each 12.4,12.9,13.0 -- ./test.sh",
 	.options = OPTIONS(
 		{.name = "each", .value = "A,B", .help = "run it under each of these, and end with a table"},

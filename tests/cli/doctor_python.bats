@@ -84,7 +84,7 @@ torch() {
 	packages nvidia_cudnn_cu13-9.13.0.50 nvidia_nccl_cu13-2.27.7 nvidia_nccl_cu12-2.21.5
 	echo 'nvidia/nccl/lib/libnccl.so.2,sha256=x,7' >"$SITE/nvidia_nccl_cu13-2.27.7.dist-info/RECORD"
 	echo 'for 13' | write "$SITE/nvidia/nccl/lib/libnccl.so.2"
-	advises wheels-mixed warning anew
+	advises wheels-mixed warning recreate
 	echo 'for CUDA 12' >"$SITE/nvidia/nccl/lib/libnccl.so.2"
 	advises wheels-mixed error 'install --force-reinstall --no-deps nvidia-nccl-cu13==2.27.7'
 	rm -r "$SITE"/nvidia_nccl_cu12*

@@ -26,7 +26,7 @@ load ../support/common
 	CUDAENV_SOURCE=$T/nowhere run -0 cudaenv run -- nvcc --version
 	assert_output 'Cuda compilation tools, release 12.1'
 	echo 'torch==2.7.0+cu126' >requirements.txt
-	cudaenv uninstall 12.1
+	cudaenv uninstall --force 12.1
 	expect 0 'the next best is 12.' run --no-verify -- nvcc --version
 }
 
