@@ -65,23 +65,26 @@ static int write_script(const char *root, const struct python *python, const cha
 	return python_state_write(root, python->folder, PYTHON_STATE_ATTACHED, prefix->name, err);
 }
 
-int attach_locate(const struct python *python, char **path, struct error *err)
+/* NULL if the environment has no site-packages of its own. */
+static char *find_pth(const struct python *python)
 {
 	vec_each (site, &python->sites)
 		if (path_below(*site, python->folder) && path_is_folder(*site)) {
-			auto_free char *joined = path_join(*site, PTH_NAME);
+			auto_free char *path = path_join(*site, PTH_NAME);
 
-			*path = path_absolute(joined);
-			return 0;
+			return path_absolute(path);
 		}
-	return error_of(err, ERROR_MISSING, "'%s' is not a Python environment: it has no site-packages",
-			python->folder);
+	return NULL;
 }
 
-static int check_is_ours(const char *pth, struct error *err)
+int attach_check(const struct python *python, struct error *err)
 {
-	auto_free char *text = file_text(NULL, pth);
+	auto_free char *pth = find_pth(python);
+	auto_free char *text = pth ? file_text(NULL, pth) : NULL;
 
+	if (!pth)
+		return error_of(err, ERROR_MISSING,
+				"'%s' is not a Python environment: it has no site-packages", python->folder);
 	if (!path_exists(pth) || text_after(text ?: "", PTH_HEADING))
 		return 0;
 	error_set(err, "'%s' was not written by cudaenv", pth);
@@ -91,11 +94,9 @@ static int check_is_ours(const char *pth, struct error *err)
 int attach_add(const char *root, const struct python *python, const struct prefix *prefix, struct error *err)
 {
 	auto_free char *script = python_state_path(root, python->folder, SCRIPT);
-	auto_free char *pth = NULL;
+	auto_free char *pth = find_pth(python);
 	scoped(strbuf) text = {0};
 
-	if (attach_locate(python, &pth, err) < 0 || check_is_ours(pth, err) < 0)
-		return -1;
 	/* Python runs a line that starts with "import". Nothing that goes wrong there may reach the user. */
 	strbuf_puts(&text, PTH_HEADING "import os; exec(\"try:\\n with open(path, 'rb') as file: "
 				       "exec(file.read(), {})\\nexcept Exception: pass\", {'path': ");
@@ -110,11 +111,7 @@ int attach_remove(const char *root, const struct python *python, struct error *e
 {
 	auto_free char *script = python_state_path(root, python->folder, SCRIPT);
 	auto_free char *mark = python_state_path(root, python->folder, PYTHON_STATE_ATTACHED);
-	auto_free char *pth = NULL;
-
-	if (attach_locate(python, &pth, err) < 0 || check_is_ours(pth, err) < 0)
-		return -1;
-
+	auto_free char *pth = find_pth(python);
 	bool was_attached = path_exists(pth);
 
 	if (file_remove(pth, err) < 0 || file_remove(script, err) < 0 || file_remove(mark, err) < 0)
@@ -126,11 +123,11 @@ int attach_follow(const struct roots *roots, const struct python *python, const 
 		  bool is_syncing, struct error *err)
 {
 	auto_free char *name = python_state_read(roots->own, python->folder, PYTHON_STATE_ATTACHED);
-	auto_free char *pth = NULL;
+	auto_free char *pth = name ? find_pth(python) : NULL;
 	scoped(prefix) old = {0};
 	struct error ignored;
 
-	if (!name || attach_locate(python, &pth, &ignored) < 0 || !path_exists(pth))
+	if (!pth || !path_exists(pth))
 		return 0;
 
 	struct spec spec = spec_of_name(name);

@@ -9,8 +9,9 @@
 #include "select/prefix.h"
 #include "select/python.h"
 
-/* The path of the environment's cudaenv.pth. Fails if it has no site-packages of its own. */
-must_check int attach_locate(const struct python *python, char **path, struct error *err);
+/* Refuses an environment that has no site-packages of its own, or a cudaenv.pth of someone else's. */
+must_check int attach_check(const struct python *python, struct error *err);
+/* These two need an environment that has passed attach_check. */
 must_check int attach_add(const char *root, const struct python *python, const struct prefix *prefix,
 			  struct error *err);
 /* Returns 1 if it was attached. */

@@ -13,7 +13,8 @@
 
 struct toolkit {
 	struct context *context;
-	struct version cuda;
+	struct spec spec;
+	struct version cuda; /* the minor */
 	char *environment, *name;
 	struct components packages;
 };
@@ -39,6 +40,9 @@ static int open_existing(const struct toolkit *toolkit, struct prefix *prefix, s
 	}
 	vec_each (package, &toolkit->packages)
 		if (!receipt_links(receipt, package))
+			return 0;
+	library_each (i)
+		if (toolkit->spec.libraries[i].wanted && !receipt->plan.libraries[i].count)
 			return 0;
 	return receipt->linked.len == toolkit->packages.len && prefix_check_present(prefix, err) == 0;
 }
@@ -145,7 +149,7 @@ static int make_plan(const struct toolkit *toolkit, const struct prefix *donor,
 {
 	struct context *context = toolkit->context;
 	scoped(request) request = {spec_of(toolkit->cuda, (struct version){0}), PROFILE_DEFAULT};
-	scoped(request) supplied = {0};
+	scoped(request) changes = {request.spec};
 	scoped(plan) held = {0};
 	scoped(strv) notes = {0};
 	struct problem problem = {&request, &held, &context->sources, .machine = &context->machine,
@@ -153,16 +157,19 @@ static int make_plan(const struct toolkit *toolkit, const struct prefix *donor,
 
 	if (donor->name)
 		start_from(toolkit, donor, &held, &request);
+	library_each (i)
+		if (toolkit->spec.libraries[i].wanted)
+			spec_want(&changes.spec, i, toolkit->spec.libraries[i].version);
 	vec_each (component, linked)
 		if (!component->libraries_only ||
 		    !catalog_in_toolkit(&context->sources.catalog, component->name))
-			strv_add_unique(&supplied.without, component->name);
-	contents_merge(&context->sources.catalog, &request, &supplied);
+			strv_add_unique(&changes.without, component->name);
+	contents_merge(&context->sources.catalog, &request, &changes);
 	if (resolve(&problem, plan, &notes, err) < 0)
 		return -1;
 	vec_each (note, &notes)
 		report(context->reporter, "note: %s", *note);
-	vec_each (name, &supplied.without) {
+	vec_each (name, &changes.without) {
 		strv_remove(&plan->request.without, *name);
 		if (library_find(*name) >= 0)
 			plan_drop_library(plan, library_find(*name));
@@ -223,6 +230,8 @@ static int update(const struct toolkit *toolkit, const struct components *linked
 	context->sources.writes_cache = false;
 	if (failed || workspace_settle(&workspace, context->roots, err) < 0)
 		return -1;
+	if (!prefix->name)
+		report(context->reporter, "NVIDIA's terms apply; the texts are in %s/licenses", folder);
 	return prefix_open(context->roots->own, toolkit->name, prefix, err) < 0 ? -1 : 1;
 }
 
@@ -244,7 +253,15 @@ static void list_packages(struct toolkit *toolkit)
 int environment_toolkit_ensure(struct context *context, struct version cuda, struct prefix *prefix,
 			       struct error *err)
 {
-	scoped(toolkit) toolkit = {context, version_cut(cuda, 2)};
+	struct spec spec = spec_of(cuda, (struct version){0});
+
+	return environment_toolkit_obtain(context, &spec, prefix, err);
+}
+
+int environment_toolkit_obtain(struct context *context, const struct spec *spec, struct prefix *prefix,
+			       struct error *err)
+{
+	scoped(toolkit) toolkit = {context, *spec, version_cut(spec->cuda, 2)};
 	scoped(components) linked = {0};
 	scoped(prefix) found = {0};
 

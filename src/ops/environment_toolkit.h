@@ -14,6 +14,9 @@
  * Makes or updates the toolkit of the environment that python_find gives. Returns 1 with the prefix, or 0 if
  * the environment has no CUDA packages of that minor. If it is up to date, this takes no lock and asks no
  * source.
+ * Libraries that `spec` names and the environment lacks come from the sources.
  */
+must_check int environment_toolkit_obtain(struct context *context, const struct spec *spec,
+					  struct prefix *prefix, struct error *err);
 must_check int environment_toolkit_ensure(struct context *context, struct version cuda, struct prefix *prefix,
 					  struct error *err);

@@ -26,22 +26,13 @@ static char *make_key(const struct python_launch *step)
 {
 	const struct prefix *prefix = step->launch->prefix;
 	scoped(strv) facts = {0};
-	scoped(strv) gpus = {0};
 
+	/* launch_gpu has set these, by default to this machine's GPUs. */
 	vec_each (variable, &step->launch->env) {
 		auto_free char *name = xstrndup(*variable, strcspn(*variable, "="));
 
 		if (text_matches(name, "*CUDA_ARCH* CUDAARCHS CUDAENV_GPU_TARGETS"))
 			strv_add(&facts, *variable);
-	}
-	/* With no list, most packages build for the GPUs that they see. A home may be shared by many
-	 * machines. */
-	path_glob(&gpus, setting("CUDAENV_SYSROOT") ?: "/", "proc/driver/nvidia/gpus/*");
-	vec_each (gpu, &gpus) {
-		scoped(strv) lines = {0};
-
-		if (python_read_lines(*gpu, "information", &lines) && lines.len)
-			strv_add_unique(&facts, lines.items[0]);
 	}
 	strv_sort(&facts);
 	strv_add(&facts, prefix->path);

@@ -103,7 +103,7 @@ static char *uv_project_environment(const struct python_command *command)
 }
 
 /* Links are not followed: bin/python of a virtual environment is one. */
-static char *environment_of_program(const char *program)
+char *python_command_environment_of(const char *program)
 {
 	auto_free char *absolute = path_absolute(program);
 	auto_free char *bin = path_parent(absolute);
@@ -135,7 +135,7 @@ static char *environment_of_other_version(const char *name)
 	auto_free char *bin = path_join(python.folder ?: "", "bin");
 	auto_free char *program = path_holds(bin, name) ? NULL : path_find(name);
 
-	return program ? environment_of_program(program) : NULL;
+	return program ? python_command_environment_of(program) : NULL;
 }
 
 char *python_command_environment(const struct python_command *command)
@@ -148,10 +148,10 @@ char *python_command_environment(const struct python_command *command)
 	if (command->uses_uv_project)
 		return uv_project_environment(command);
 	if (command->tool && named && path_exists(named))
-		return environment_of_program(named);
+		return python_command_environment_of(named);
 	/* uv works on the same environment wherever it is installed. */
 	if (path_has_folder(program) && !text_matches(path_name(program), "uv uv.exe poetry pdm"))
-		return environment_of_program(program);
+		return python_command_environment_of(program);
 	return text_matches(program, "python3.*") ? environment_of_other_version(program) : NULL;
 }
 

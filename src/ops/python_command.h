@@ -29,6 +29,8 @@ const char *python_command_value(const struct python_command *command, const cha
 char *python_command_uv_project(const struct python_command *command);
 /* The environment or installation that the command itself names, which need not exist yet. May be NULL. */
 char *python_command_environment(const struct python_command *command);
+/* The same for one path: an environment, or a program in one. */
+char *python_command_environment_of(const char *program);
 /* Inserts "NAME VALUE" among the subcommand's options. `command` must have been parsed from `argv`. */
 void python_command_insert(struct python_command *command, struct strv *argv, const char *name,
 			   const char *value);
