@@ -1,6 +1,7 @@
 #include "base/path.h"
 #include "cmd/commands.h"
 #include "cmd/list_components.h"
+#include "cmd/list_outdated.h"
 #include "cmd/list_remote.h"
 #include "cmd/list_usage.h"
 #include "cmd/options.h"
@@ -127,6 +128,8 @@ static int list_installed(const struct call *call, struct error *err)
 
 static int run(struct call *call, struct error *err)
 {
+	if (call_exclude(call, "outdated", "components remote cudnn platform", err) < 0)
+		return -1;
 	if (call_flag(call, "components"))
 		return call_exclude(call, "components", "remote cudnn", err) < 0 ? -1
 										 : list_components(call, err);
@@ -134,6 +137,8 @@ static int run(struct call *call, struct error *err)
 		return list_remote(call, err);
 	if (call_word(call))
 		return error_of(err, ERROR_USAGE, "list takes a version only with --remote or --components");
+	if (call_flag(call, "outdated"))
+		return list_outdated(call, err);
 	if (call_flag(call, "cudnn") || call_flag(call, "source") || call_flag(call, "platform"))
 		return error_of(err, ERROR_USAGE, "--cudnn, --source and --platform go with --remote");
 	return list_installed(call, err);
@@ -144,12 +149,13 @@ const struct command list_command = {
 	.alias = "ls",
 	.arguments = "[SPEC]",
 	.summary = "show what is installed, or what can be",
-	.examples = "list\nlist --remote\nlist --remote --cudnn\nlist --components 12.4",
-	.options = OPTIONS({.name = "remote", .help = "the versions that can be installed, oldest first"},
-			   {.name = "cudnn", .help = "with --remote: those of cuDNN"},
-			   {.name = "components", .help = "each component and library, and who has it"},
-			   OPTION_SOURCE, OPTION_PLATFORM("with --remote: for another kind of machine"),
-			   OPTION_OFFLINE, OPTION_JSON),
+	.examples = "list\nlist --outdated\nlist --remote\nlist --remote --cudnn\nlist --components 12.4",
+	.options = OPTIONS(
+		{.name = "remote", .help = "the versions that can be installed, oldest first"},
+		{.name = "cudnn", .help = "with --remote: those of cuDNN"},
+		{.name = "outdated", .help = "prefixes that have a newer patch release or library"},
+		{.name = "components", .help = "each component and library, and who has it"}, OPTION_SOURCE,
+		OPTION_PLATFORM("with --remote: for another kind of machine"), OPTION_OFFLINE, OPTION_JSON),
 	.max_words = 1,
 	.run = run,
 };

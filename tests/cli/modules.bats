@@ -60,7 +60,8 @@ wins_over_the_hook() {
 	printf '%s\n' ". '$INIT'; module use '$PWD/modules'" 'eval "$(cudaenv init bash)"' \
 		'module load cuda/12.4.1' 'echo "is $CUDA_HOME $(command -v nvcc)"' \
 		'module swap cuda cuda/13.0.2' 'echo "is $CUDA_HOME $(cudaenv prefix)"' \
-		'module unload cuda' 'echo "is $CUDA_HOME $(env | grep -cF "/a b")"' >typed
+		'module unload cuda' 'module load cuda/13.0.2' 'module unload cuda' \
+		'echo "is $CUDA_HOME $(env | grep -v ^_ | grep -cF "/a b")"' >typed
 	PS1='' run bash --norc --noediting -i <typed
 	assert_line "is $site/versions/12.4.1 $site/versions/12.4.1/bin/nvcc"
 	assert_line "is $site/versions/13.0.2 $site/versions/13.0.2"

@@ -84,3 +84,29 @@ windows_members() {
 	given 12.4 --platform linux-aarch64 --prefix tree
 	assert_equal "$(readlink tree/lib64)" targets/aarch64-linux/lib
 }
+
+@test "a tree is made offline from the store, and shares no file with it" {
+	serve
+	given 12.4-cudnn9 --source "$URL/good"
+	export CUDAENV_SOURCE=$T/nowhere
+	local before
+	before=$(fingerprint "$CUDAENV_ROOT")
+	expect 0 'compile  passed' install 12.4-cudnn9 --prefix whole --offline
+	given 12.4 --profile compiler --prefix small --offline
+	has whole/lib64/libcu{blas,dnn}.so small/bin/nvcc
+	lacks small/lib64/libcu{blas,dnn}.so
+	assert_equal "$(find whole -type f -links +1)" ''
+	assert_equal "$(fingerprint "$CUDAENV_ROOT")" "$before"
+	cudaenv uninstall 12.4
+	given 12.4 --prefix cached --offline --source "$URL/good"
+}
+
+@test "a tree takes no changed file from the store" {
+	given 12.4
+	local header
+	header=$(find "$CUDAENV_ROOT/store" -name cupti.h)
+	chmod u+w "$header"
+	printf CUPTI >"$header"
+	given 12.4 --prefix tree
+	assert_equal "$(cat tree/include/cupti.h)" cupti
+}
