@@ -30,7 +30,7 @@ static char *describe_toolkit(const struct examination *seen)
 	struct short_text cuda = version_text(seen->cuda);
 
 	if (seen->tools_only)
-		return xasprintf("none to compile with: the nvcc %s in %s has no headers", cuda.text,
+		return xasprintf("none that can compile: the nvcc %s in %s has no headers", cuda.text,
 				 seen->toolkit);
 	if (seen->toolkit)
 		return xasprintf("CUDA %s (what nvcc shows), in %s",
@@ -50,7 +50,7 @@ static void print_summary(const struct examination *seen)
 	print_row("driver", driver->cuda.count ? xasprintf("%s%sserves CUDA up to %s (what nvidia-smi shows)",
 							   driver->release, *driver->release ? ", " : "",
 							   version_text(driver->cuda).text)
-					       : xstrdup("none that loads"));
+					       : xstrdup("none, or it cannot be loaded"));
 	print_row("toolkit", describe_toolkit(seen));
 	if (selection->prefix.name)
 		print_row("",
@@ -119,7 +119,7 @@ static int run(struct call *call, struct error *err)
 
 const struct command doctor_command = {
 	.name = "doctor",
-	.summary = "show driver, toolkit, cuDNN and GPUs, and what is wrong",
+	.summary = "check the driver, toolkit, GPUs and Python packages",
 	.examples = "doctor",
 	.options = OPTIONS(OPTION_JSON),
 	.run = run,

@@ -1,9 +1,11 @@
-/* doctor's findings about the driver, and the kind of system that it comes with. */
+/* doctor's findings about the NVIDIA driver, including its special cases on WSL2, Jetson and in containers.
+ */
 #include "base/path.h"
 #include "doctor/doctor.h"
 #include "host/system.h"
 
 #define WSL_FOLDER "/usr/lib/wsl/lib"
+#define USE_WSL_FOLDER "export LD_LIBRARY_PATH=" WSL_FOLDER "${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
 
 enum {
 	NVML_MISMATCH = 18,
@@ -11,7 +13,17 @@ enum {
 	CUDA_ERROR_NOT_ENTITLED = 804
 };
 
-/* Docker mounts Windows's libraries among the system's own, and libdxcore with them. */
+static struct remedy command(const char *text)
+{
+	return (struct remedy){.command = xstrdup(text)};
+}
+
+static struct remedy advice(const char *text)
+{
+	return (struct remedy){.advice = xstrdup(text)};
+}
+
+/* Docker mounts the Windows driver's libraries in a system folder. libdxcore beside them shows that. */
 static bool is_linux_driver(const struct driver *driver)
 {
 	auto_free char *folder = path_parent(driver->library);
@@ -29,17 +41,17 @@ static bool check_wsl(struct examination *examination)
 
 	if (hidden)
 		findings_add(&examination->findings, "wsl2-linux-driver", SEVERITY_ERROR,
-			     xasprintf("this is WSL2, where the driver is Windows's, but the Linux driver's "
-				       "%s hides it",
+			     xasprintf("WSL2 uses the Windows driver, but %s, from a Linux driver, is loaded "
+				       "instead",
 				       driver->library),
 			     xstrdup(text_matches(driver->library, "/usr/lib* /lib*")
 					     ? "sudo apt purge 'nvidia-driver-*' 'libnvidia-compute-*'"
-					     : "export LD_LIBRARY_PATH=" WSL_FOLDER
-					       "${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"));
+					     : USE_WSL_FOLDER));
 	else
 		findings_add(&examination->findings, "wsl2", SEVERITY_OK,
-			     xstrdup("this is WSL2: the driver is Windows's, and is upgraded there; never "
-				     "install a Linux one"),
+			     xstrdup("this is WSL2, which uses the Windows driver; upgrade it in Windows, "
+				     "and never "
+				     "install a Linux driver"),
 			     NULL);
 	return hidden;
 }
@@ -52,7 +64,7 @@ static struct version library_release(const struct driver *driver)
 	return release.part[0] > 100 ? release : (struct version){0};
 }
 
-/* Compat libraries have no NVML, which therefore still answers for the installed driver. */
+/* The forward compatibility libraries do not include NVML, so NVML still reports the installed driver. */
 static bool is_compat_library(const struct driver *driver)
 {
 	return text_matches(driver->library, "*/compat/* */cuda-compat*") ||
@@ -60,7 +72,7 @@ static bool is_compat_library(const struct driver *driver)
 		version_compare(library_release(driver), version_of(driver->release)) != 0);
 }
 
-static char *mismatch_remedy(const struct examination *examination)
+static struct remedy mismatch_remedy(const struct examination *examination)
 {
 	const struct driver *driver = &examination->driver;
 	const char *own = examination->selection.prefix.path;
@@ -68,20 +80,19 @@ static char *mismatch_remedy(const struct examination *examination)
 	auto_free char *own_compat = own ? path_join(own, "compat") : NULL;
 
 	if (driver->nvml_error == NVML_MISMATCH || !is_compat_library(driver))
-		return xstrdup(
-			system_is_container()
-				? "restart the container; if the host's driver was upgraded, reboot the host"
-				: "sudo reboot");
+		return system_is_container() ? advice("restart the container; if the host's driver was "
+						      "upgraded, reboot the host")
+					     : command("sudo reboot");
 	if (!own_compat || !path_same(own_compat, folder))
-		return doctor_path_without(folder);
+		return (struct remedy){.advice = doctor_path_without(folder)};
 
 	auto_free char *without = doctor_path_without(folder);
 
-	return xasprintf("export CUDAENV_COMPAT=never; %s", without);
+	return (struct remedy){.command = xasprintf("export CUDAENV_COMPAT=never; %s", without)};
 }
 
 /* Returns whether it has explained why the driver fails. */
-static bool check_halves_match(struct examination *examination)
+static bool check_kernel_module(struct examination *examination)
 {
 	const struct driver *driver = &examination->driver;
 	const char *kernel =
@@ -92,34 +103,41 @@ static bool check_halves_match(struct examination *examination)
 	bool refused = driver->nvml_error == NVML_MISMATCH || driver->init_error == CUDA_ERROR_MISMATCH ||
 		       driver->init_error == CUDA_ERROR_NOT_ENTITLED;
 
-	/* Forward compatibility is a mismatch that the driver accepts. */
+	/* With forward compatibility, the two versions differ on purpose. */
 	if (!refused && is_compat_library(driver)) {
 		if (differ && driver_is_usable(driver))
-			findings_add(
-				&examination->findings, "forward-compatibility", SEVERITY_OK,
-				xasprintf(
-					"forward compatibility is at work: %s runs over the kernel module %s",
-					driver->library, kernel),
-				NULL);
+			findings_add(&examination->findings, "forward-compatibility", SEVERITY_OK,
+				     xasprintf("forward compatibility is in use: %s runs on top of the "
+					       "kernel module %s",
+					       driver->library, kernel),
+				     NULL);
 		return false;
 	}
 	if (differ || refused)
-		findings_add(&examination->findings, "driver-mismatch", SEVERITY_ERROR,
-			     xasprintf("the kernel module (%s) and the driver's library (%s) do not match",
-				       kernel ?: "of unknown version", driver->library),
-			     mismatch_remedy(examination));
+		findings_add_remedy(
+			&examination->findings, "driver-mismatch", SEVERITY_ERROR,
+			xasprintf("the kernel module (%s) and the driver's library (%s) do not match",
+				  kernel ?: "of unknown version", driver->library),
+			mismatch_remedy(examination));
 	return differ || refused;
 }
 
-static const char *how_to_get_driver(void)
+static struct remedy how_to_get_driver(void)
 {
 	if (system_has(WSL_FOLDER "/libcuda.so.1"))
-		return "export LD_LIBRARY_PATH=" WSL_FOLDER "${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}";
+		return command(USE_WSL_FOLDER);
 	if (system_is_wsl())
-		return "install NVIDIA's driver in Windows, then: wsl --shutdown";
+		return advice("install NVIDIA's driver in Windows, then run: wsl --shutdown");
 	if (system_is_jetson())
-		return "sudo apt install nvidia-l4t-cuda";
-	return driver_advice;
+		return command("sudo apt install nvidia-l4t-cuda");
+	return advice(driver_advice);
+}
+
+static struct remedy how_to_get_gpu(void)
+{
+	if (setting("SLURM_JOB_ID"))
+		return advice("ask Slurm for a GPU: --gpus 1");
+	return command(getenv("CUDA_VISIBLE_DEVICES") ? "unset CUDA_VISIBLE_DEVICES" : "nvidia-smi");
 }
 
 static void explain_trouble(struct examination *examination)
@@ -128,28 +146,27 @@ static void explain_trouble(struct examination *examination)
 	struct findings *findings = &examination->findings;
 
 	if (driver->hung)
-		findings_add(
-			findings, "driver-hung", SEVERITY_WARNING,
-			xstrdup("the driver did not answer in time: it hangs, or is slow to start its GPUs"),
-			xstrdup("timeout 30 nvidia-smi"));
+		findings_add(findings, "driver-hung", SEVERITY_WARNING,
+			     xstrdup("the driver did not answer in time; it may be hung, or slow to start "
+				     "the GPUs"),
+			     xstrdup("timeout 30 nvidia-smi"));
 	else if (!*driver->library && system_is_container())
-		findings_add(findings, "container-without-gpus", SEVERITY_WARNING,
-			     xstrdup("this container was started without access to a GPU; compiling works, "
-				     "running does not"),
-			     xstrdup("docker run --gpus all ...  (or: apptainer run --nv ...)"));
+		findings_advise(findings, "container-without-gpus", SEVERITY_WARNING,
+				xstrdup("this container was started without access to a GPU; you can compile "
+					"CUDA programs, but not run them"),
+				xstrdup("docker run --gpus all ...  (or: apptainer run --nv ...)"));
 	else if (!*driver->library)
-		findings_add(findings, "no-driver", SEVERITY_WARNING,
-			     xstrdup("there is no NVIDIA driver here; compiling works, running does not"),
-			     xstrdup(how_to_get_driver()));
+		findings_add_remedy(
+			findings, "no-driver", SEVERITY_WARNING,
+			xstrdup("there is no NVIDIA driver here; you can compile CUDA programs, but "
+				"not run them"),
+			how_to_get_driver());
 	else if (driver_is_absent(driver))
-		findings_add(findings, "no-gpu", SEVERITY_WARNING, driver_trouble(driver),
-			     xstrdup(getenv("CUDA_VISIBLE_DEVICES") && !setting("SLURM_JOB_ID")
-					     ? "unset CUDA_VISIBLE_DEVICES"
-				     : setting("SLURM_JOB_ID") ? "ask Slurm for a GPU: --gpus 1"
-							       : "nvidia-smi"));
+		findings_add_remedy(findings, "no-gpu", SEVERITY_WARNING, driver_trouble(driver),
+				    how_to_get_gpu());
 	else
-		findings_add(findings, "driver-error", SEVERITY_ERROR, driver_trouble(driver),
-			     compat_error_remedy(driver->init_error));
+		findings_advise(findings, "driver-error", SEVERITY_ERROR, driver_trouble(driver),
+				compat_error_remedy(driver->init_error));
 }
 
 void doctor_check_driver(struct examination *examination)
@@ -159,7 +176,7 @@ void doctor_check_driver(struct examination *examination)
 			     xstrdup("this is a Jetson: the driver comes with JetPack, and a newer toolkit "
 				     "may need --with compat"),
 			     NULL);
-	if (!(system_is_wsl() ? check_wsl(examination) : check_halves_match(examination)) &&
+	if (!(system_is_wsl() ? check_wsl(examination) : check_kernel_module(examination)) &&
 	    !driver_is_usable(&examination->driver))
 		explain_trouble(examination);
 }

@@ -10,7 +10,7 @@ void libs_check_soname(const char *path, const char *soname, struct findings *fi
 {
 	const char *name = path_name(path);
 
-	/* libcudart.so.12.4.127 has the soname libcudart.so.12, and libcublas.so.9 may lead to
+	/* libcudart.so.12.4.127 has the soname libcudart.so.12, and libcublas.so.9 may be a link to
 	 * libcublas.so.9.1. */
 	if (!soname || !strstr(name, ".so.") || soname_extends(soname, name) || soname_extends(name, soname))
 		return;
@@ -19,14 +19,14 @@ void libs_check_soname(const char *path, const char *soname, struct findings *fi
 	auto_free char *quoted = shell_word(path);
 
 	if (owner)
-		findings_add(findings, "fake-soname", SEVERITY_WARNING,
-			     xasprintf("%s, of the package %s, is really %s", path, owner, soname),
-			     xasprintf("if it was changed by hand, reinstall %s", owner));
+		findings_advise(findings, "fake-soname", SEVERITY_WARNING,
+				xasprintf("%s, from the package %s, is really %s", path, owner, soname),
+				xasprintf("if it was changed by hand, reinstall %s", owner));
 	else
 		findings_add(
 			findings, "fake-soname", SEVERITY_ERROR,
 			xasprintf("%s is a hand-made link to %s, another version; programs that load it may "
-				  "crash or compute wrongly",
+				  "crash or give wrong results",
 				  path, soname),
 			xasprintf("rm %s", quoted));
 }
@@ -39,7 +39,7 @@ bool libs_is_stubs_folder(const char *folder)
 	return text_is(path_name(absolute), "stubs") || (real && text_is(path_name(real), "stubs"));
 }
 
-/* Returns whether it is one. People link to a stub from elsewhere, too. */
+/* Returns whether the library is a stub, or a symbolic link to one. */
 static bool judge_stub(const struct loaded *library, struct findings *findings)
 {
 	auto_free char *real = realpath(library->path, NULL);
@@ -49,10 +49,10 @@ static bool judge_stub(const struct loaded *library, struct findings *findings)
 
 	if (!in_stubs && !libs_is_stubs_folder(behind))
 		return false;
-	findings_add(findings, "stubs-on-path", SEVERITY_ERROR,
-		     xasprintf("%s is a stub, for linking only", library->path),
-		     in_stubs ? xasprintf("take that folder out of %s", library->rule)
-			      : xasprintf("let the loader find the real library, not this link to %s", real));
+	findings_advise(findings, "stubs-on-path", SEVERITY_ERROR,
+			xasprintf("%s is a stub, for linking only", library->path),
+			in_stubs ? xasprintf("remove that folder from %s", library->rule)
+				 : xasprintf("replace this link to %s with the real library", real));
 	return true;
 }
 
@@ -104,9 +104,8 @@ static char *real_folder(const char *path)
 	return path_parent(real ?: path);
 }
 
-/* Links may gather one toolkit's libraries in a folder, or stand for them in another. pip gives each a
- * folder. */
-static bool lie_together(const char *one, const char *other)
+/* They are if they share a folder, before or after following links. pip gives each library its own folder. */
+static bool are_of_one_install(const char *one, const char *other)
 {
 	auto_free char *first = path_parent(one);
 	auto_free char *second = path_parent(other);
@@ -125,24 +124,24 @@ static void judge_pair(const struct loaded *one, const struct loaded *other, str
 		return;
 	if (range_is_empty(range_intersect(a.cuda, b.cuda)) ||
 	    version_compare_shared(a.cudnn, b.cudnn) != 0) {
-		findings_add(findings, "libraries-mixed", SEVERITY_ERROR,
-			     xasprintf("%s and %s are of different releases", one->name, other->name),
-			     xstrdup("rebuild everything with one toolkit: cudaenv exec -- make"));
+		findings_advise(findings, "libraries-mixed", SEVERITY_ERROR,
+				xasprintf("%s and %s are of different releases", one->name, other->name),
+				xstrdup("rebuild everything with one toolkit: cudaenv exec -- make"));
 		return;
 	}
-	/* A system's cuDNN lies apart from its toolkit. */
+	/* A system's cuDNN is usually installed apart from its toolkit. */
 	if (!one->path || !other->path || !a.cudnn.count != !b.cudnn.count ||
-	    lie_together(one->path, other->path))
+	    are_of_one_install(one->path, other->path))
 		return;
 
 	auto_free char *first = path_parent(one->path);
 	auto_free char *second = path_parent(other->path);
 	bool in_order = strcmp(first, second) < 0;
 
-	findings_add(findings, "libraries-mixed", SEVERITY_WARNING,
-		     xasprintf("its libraries come from both %s and %s", in_order ? first : second,
-			       in_order ? second : first),
-		     xstrdup("run it in one prefix: cudaenv exec -- PROGRAM"));
+	findings_advise(findings, "libraries-mixed", SEVERITY_WARNING,
+			xasprintf("its libraries come from both %s and %s", in_order ? first : second,
+				  in_order ? second : first),
+			xstrdup("run it with one toolkit: cudaenv exec -- PROGRAM"));
 }
 
 int libs_judge(const struct load_order *order, const struct roots *roots, struct reporter *reporter,
@@ -157,11 +156,12 @@ int libs_judge(const struct load_order *order, const struct roots *roots, struct
 		if (!soname_is_cuda(path_name(library->name)))
 			continue;
 		if (library->damaged)
-			findings_add(
+			findings_advise(
 				findings, "library-damaged", SEVERITY_ERROR,
-				xasprintf("%s is empty, cut short or no library, and the loader stops at it",
-					  library->path),
-				xstrdup("reinstall what it came with; in a prefix: cudaenv repair"));
+				xasprintf(
+					"%s is empty, truncated or not a library, and the loader stops at it",
+					library->path),
+				xstrdup("reinstall its package; for one of cudaenv's, run: cudaenv repair"));
 		else if (library->path && !judge_stub(library, findings) &&
 			 text_is(library->name, path_name(library->path)))
 			libs_check_soname(library->path, library->elf.soname, findings);

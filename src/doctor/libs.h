@@ -8,7 +8,7 @@
 
 must_check int libs_judge(const struct load_order *order, const struct roots *roots,
 			  struct reporter *reporter, struct findings *findings, struct error *err);
-/* Adds a finding if `path`, which was asked for by its own name, is really a library of another soname. */
+/* Adds a finding if the file name of `path` claims another version than its `soname`. */
 void libs_check_soname(const char *path, const char *soname, struct findings *findings);
-/* Whether it is a toolkit's folder of stubs, by whatever path or link. */
+/* Whether it is a toolkit's folder of stub libraries, or a link to one. */
 bool libs_is_stubs_folder(const char *folder);

@@ -1,9 +1,9 @@
-/* doctor's finding about the system link. */
+/* doctor's finding about the system link, /usr/local/cuda. */
 #include "base/path.h"
 #include "doctor/doctor.h"
 #include "shell/shell.h"
 
-/* The link serves the whole machine, so it is never sent to a Python environment's toolkit. */
+/* The whole machine uses the link, so doctor never advises pointing it at a conda environment. */
 void doctor_check_link(struct examination *examination)
 {
 	auto_free char *link = roots_system_link();
@@ -15,7 +15,8 @@ void doctor_check_link(struct examination *examination)
 		return;
 	if (dangling || (real && !path_same(real, examination->toolkit)))
 		findings_add(&examination->findings, "system-link-differs", SEVERITY_WARNING,
-			     xasprintf("%s leads to %s%s, so tools that look only there miss %s", link,
-				       real ?: dangling, real ? "" : ", which is gone", examination->toolkit),
+			     xasprintf("%s points to %s%s, so tools that look only there do not use %s", link,
+				       real ?: dangling, real ? "" : ", which does not exist",
+				       examination->toolkit),
 			     xasprintf("cudaenv switch %s", examination->selection.prefix.name ?: quoted));
 }

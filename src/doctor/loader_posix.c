@@ -18,7 +18,8 @@ char *doctor_path_without(const char *folder)
 		else if (**entry)
 			strv_add(&kept, *entry);
 	if (!found)
-		return xasprintf("take %s out of /etc/ld.so.conf.d, then: sudo ldconfig", folder);
+		return xasprintf("remove %s from the files in /etc/ld.so.conf.d, then run: sudo ldconfig",
+				 folder);
 
 	auto_free char *joined = strv_join(&kept, ":");
 	auto_free char *quoted = shell_word(joined);
@@ -44,15 +45,15 @@ static void check_sonames(struct examination *examination, const char *folder)
 		scoped(elf) elf = {0};
 		struct error ignored;
 
-		/* A file's own name need not be its soname: libcupti.so.2025.2.1 is libcupti.so.12. */
+		/* A file's name need not match its soname: libcupti.so.2025.2.1 is libcupti.so.12. */
 		if (real && !soname_extends(path_name(real), path_name(*path)) &&
 		    elf_read(real, &elf, &ignored) == 0)
 			libs_check_soname(*path, elf.soname, &examination->findings);
 	}
 }
 
-/* A compat folder that supplies the driver's library is judged with the driver. */
-static bool is_idle_compat(const struct examination *examination, const char *folder)
+/* If the driver's library is loaded from a compat folder, driver.c reports on that folder. */
+static bool is_unused_compat(const struct examination *examination, const char *folder)
 {
 	auto_free char *normal = path_normalize(folder);
 	auto_free char *libcuda = path_join(folder, "libcuda.so.1");
@@ -61,23 +62,23 @@ static bool is_idle_compat(const struct examination *examination, const char *fo
 	       !path_same(libcuda, examination->driver.library);
 }
 
-static void check_folder(struct examination *examination, const char *folder)
+/* For a folder of ld.so.conf, the remedy is prose and not a command. */
+static void check_folder(struct examination *examination, const char *folder, bool is_from_variable)
 {
+	typeof(findings_add) *add = is_from_variable ? findings_add : findings_advise;
+
 	if (libs_is_stubs_folder(folder))
-		findings_add(
-			&examination->findings, "stubs-on-path", SEVERITY_ERROR,
-			xasprintf(
-				"%s is on the loader's path; stubs are for linking, and cannot run anything",
-				folder),
-			doctor_path_without(folder));
-	else if (is_idle_compat(examination, folder))
-		findings_add(
-			&examination->findings, "compat-on-path", SEVERITY_WARNING,
-			xasprintf(
-				"%s is on the loader's path; it can replace the driver's libcuda, which few "
-				"GPUs allow",
-				folder),
-			doctor_path_without(folder));
+		add(&examination->findings, "stubs-on-path", SEVERITY_ERROR,
+		    xasprintf("%s is on the library search path; its stub libraries are only for linking, "
+			      "and programs that load them fail",
+			      folder),
+		    doctor_path_without(folder));
+	else if (is_unused_compat(examination, folder))
+		add(&examination->findings, "compat-on-path", SEVERITY_WARNING,
+		    xasprintf("%s is on the library search path; its libcuda can replace the driver's, "
+			      "which works on only a few GPUs",
+			      folder),
+		    doctor_path_without(folder));
 	check_sonames(examination, folder);
 }
 
@@ -89,15 +90,15 @@ void doctor_check_loader(struct examination *examination)
 	strv_fields(&entries, setting("LD_LIBRARY_PATH"), ":");
 	vec_each (folder, &entries)
 		if (**folder)
-			check_folder(examination, *folder);
+			check_folder(examination, *folder, true);
 		else
 			findings_add(&examination->findings, "empty-path-entry", SEVERITY_WARNING,
-				     xstrdup("LD_LIBRARY_PATH has an empty element, which means the working "
-					     "directory"),
+				     xstrdup("LD_LIBRARY_PATH has an empty element, so libraries are also "
+					     "loaded from the current directory"),
 				     doctor_path_without(""));
 	system_loader_folders(&configured);
 	vec_each (folder, &configured)
-		check_folder(examination, *folder);
+		check_folder(examination, *folder, false);
 	if (examination->toolkit) {
 		auto_free char *libraries = prefix_library_folder(examination->toolkit);
 

@@ -86,7 +86,7 @@ int elf_parse(const unsigned char *data, size_t size, struct elf *elf, struct er
 		return error_of(err, ERROR_CORRUPT,
 				size > 2 && memcmp(data, "#!", 2) == 0
 					? "it is a script, not a compiled program"
-					: "it is not a program or a shared library");
+					: "it is not a program or a library");
 	if (header.e_ident[EI_CLASS] != ELFCLASS64 || header.e_ident[EI_DATA] != ELFDATA2LSB)
 		return error_set(err, "it is not built for a 64-bit little-endian processor");
 	if (header.e_phnum && !fetch(&image, header.e_phoff, header.e_phnum - 1U, &dynamic, sizeof(dynamic)))

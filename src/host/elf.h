@@ -12,9 +12,9 @@ struct elf {
 	struct strv needed;
 };
 
-/* What is no ELF file, or is cut short, is ERROR_CORRUPT. */
+/* A file that is not ELF, or is truncated, gives ERROR_CORRUPT. */
 must_check int elf_parse(const unsigned char *data, size_t size, struct elf *elf, struct error *err);
 must_check int elf_read(const char *path, struct elf *elf, struct error *err);
-/* What follows the first `marker` in a file's bytes that a digit follows, or NULL. */
+/* The text after the first `marker` in the file that is followed by a digit, or NULL. */
 char *elf_find_number(const char *path, const char *marker);
 void elf_clear(struct elf *elf);

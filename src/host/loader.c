@@ -19,7 +19,7 @@ char *loader_ldconfig(void)
 	return path_find("ldconfig") ?: xstrdup("/sbin/ldconfig");
 }
 
-/* Whether the search ends here. The loader passes over a file for another processor, but not a broken one. */
+/* Whether the search ends here. The loader skips a file for another processor, but not a broken one. */
 static bool try_file(const struct search *search, const char *path, const char *rule)
 {
 	struct loaded *library = search->library;
@@ -36,7 +36,7 @@ static bool try_file(const struct search *search, const char *path, const char *
 	return true;
 }
 
-/* $ORIGIN is the folder in which `owner` was found, even if what lies there is a link. */
+/* $ORIGIN is the folder in which `owner` was found, even if the file there is a link. */
 static char *expand(const struct search *search, const char *text, const struct loaded *owner)
 {
 	auto_free char *origin = path_parent(owner->path);
@@ -66,7 +66,7 @@ static bool try_folders(const struct search *search, const char *list, const cha
 	return false;
 }
 
-/* The cache also lists builds for processors that this one is not. */
+/* The cache also lists builds for other processors. */
 static bool try_cache(const struct search *search)
 {
 	const char *name = search->library->name;
@@ -106,7 +106,7 @@ static bool find(const struct search *search)
 
 		return try_file(search, path, "path");
 	}
-	/* An RPATH serves all that is loaded below its file, unless the one that asks has a RUNPATH. */
+	/* An RPATH also applies to indirect dependencies, unless the file that needs them has a RUNPATH. */
 	for (const struct loaded *owner = parent; !parent->elf.runpath; owner = &program[owner->parent]) {
 		if (!owner->elf.runpath && try_folders(search, owner->elf.rpath, ":", owner, "RPATH"))
 			return true;
@@ -126,7 +126,7 @@ static bool is_loaded(const struct load_order *order, const char *name)
 	return false;
 }
 
-/* A preloaded file stands in for whatever has its soname. One that does not load is left out. */
+/* A preloaded file replaces any library with its soname. A file that does not load is ignored. */
 static void preload(const struct loader_rules *rules, struct load_order *order, const char *list,
 		    const char *rule)
 {

@@ -10,7 +10,7 @@ struct loaded {
 	/* "LD_PRELOAD", "ld.so.preload", "RPATH", "LD_LIBRARY_PATH", "RUNPATH", "ld.so.cache", "default
 	 * path", "path" */
 	const char *rule;
-	bool damaged;  /* `path` is no library, and the loader gives up there */
+	bool damaged;  /* `path` is not a library, and the loader gives up there */
 	size_t parent; /* the index of what needs it */
 	struct elf elf;
 };

@@ -33,6 +33,10 @@ listed() {
 	from_conda cuda-cuobjdump
 	local file extra count=0
 	while read -r file; do
+		if "$TOOL/bin/cuobjdump" "$file" 2>&1 | grep -q 'has been removed'; then
+			echo "# skipped $file, which has code for a GPU that this cuobjdump no longer reads" >&3
+			continue
+		fi
 		dumped "$file" >theirs
 		listed "$file" >ours
 		assert_equal "$file: $(comm -23 theirs ours)" "$file: "
