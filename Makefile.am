@@ -37,7 +37,7 @@ lazy/done: build-aux/lazy-headers
 		LAZY_LIBRARIES='$(LAZY_LIBRARIES)' READELF='$(READELF)' $(srcdir)/build-aux/lazy-headers && touch $@
 
 dist_man_MANS = man/cudaenv.1
-dist_doc_DATA = README.md LICENSE
+dist_doc_DATA = README.md CHANGELOG.md LICENSE
 manualdir = $(docdir)/docs
 dist_manual_DATA = $(guides)
 
@@ -90,7 +90,7 @@ deb:
 .PHONY: portable-tree portable wheel check-portable windows-tree windows check-windows deb
 
 EXTRA_DIST = \
-	$(embedded_files) README bootstrap build-aux/embed build-aux/lazy-headers build-aux/list-sources \
+	$(embedded_files) README bootstrap build-aux/check-includes build-aux/embed build-aux/lazy-headers build-aux/list-sources \
 	build-aux/make-deb build-aux/portable build-aux/windows tests/portable tests/windows
 CLEANFILES = embedded.c $(completions)
 

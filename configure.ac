@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([cudaenv], [0.1.0])
+AC_INIT([cudaenv], [0.2.0])
 m4_syscmd([build-aux/list-sources])dnl
 AC_CONFIG_SRCDIR([src/main.c])
 AC_CONFIG_AUX_DIR([build-aux])

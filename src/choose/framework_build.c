@@ -192,7 +192,9 @@ static char *find_trouble(const struct machine *machine, const struct needs *alo
 	if (!*runs) {
 		auto_free char *conflict = conflict_describe(machine, alone, &ignored);
 
-		return xasprintf("%s cannot use the GPU: %s", need->name, conflict);
+		return xasprintf("the %s that %s cannot use the GPU: %s", need->name,
+				 need->items->release.count ? "would be installed" : "is installed",
+				 conflict);
 	}
 	if (!cuda.count || !text_is(need->name, "torch") || fit_option(machine, need, cuda))
 		return NULL;
@@ -227,7 +229,7 @@ static void check_build(const struct machine *machine, const struct need *need, 
 		framework_build_find(&replacement, machine, &installed, need->name,
 				     own ? version_of(own->version) : need->items->release, OS_IS_WINDOWS);
 	if (replacement.title)
-		text_replace(&trouble, xasprintf("%s; %s fits", trouble, replacement.title));
+		text_replace(&trouble, xasprintf("%s; pin %s instead", trouble, replacement.title));
 	findings_add(findings, "framework-conflict", SEVERITY_WARNING, take(trouble),
 		     replacement.command ? take(replacement.command)
 					 : xstrdup(runs ? "cudaenv local auto" : NULL));

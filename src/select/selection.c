@@ -1,4 +1,5 @@
 #include "select/selection.h"
+#include "base/path.h"
 #include "select/pin.h"
 #include "select/project_record.h"
 
@@ -66,6 +67,26 @@ int selection_choose(const struct roots *roots, const char *argument, struct sel
 	return selection->file ? -1 : choose_without_pin(roots, selection, err);
 }
 
+/* The folder of the prefix that a loaded module selects, or NULL. A later `cudaenv use` overrides it. */
+static const char *module_folder(const struct selection *selection)
+{
+	const char *folder = selection->origin == ORIGIN_VARIABLE ? setting("CUDAENV_MODULE") : NULL;
+
+	return folder && text_is(path_name(folder), setting("CUDAENV_VERSION")) ? folder : NULL;
+}
+
+/* It may be in a data directory that this user does not search, or share its name with one of their own. */
+static int open_module(const char *folder, struct prefix *prefix, struct error *err)
+{
+	auto_free char *versions = path_parent(folder);
+	auto_free char *root = path_parent(versions);
+
+	if (prefix_open(root, path_name(folder), prefix, err) == 0)
+		return prefix_check_present(prefix, err);
+	error_wrap(err, "cannot use the loaded module cuda/%s", path_name(folder));
+	return error_suggest(err, "module unload cuda");
+}
+
 int selection_find_prefix(const struct roots *roots, struct selection *selection, struct error *err)
 {
 	const struct lockfile *lock = selection->lock.len ? &selection->lock : NULL;
@@ -73,6 +94,8 @@ int selection_find_prefix(const struct roots *roots, struct selection *selection
 
 	if (spec.kind == SPEC_SYSTEM)
 		return 0;
+	if (module_folder(selection))
+		return open_module(module_folder(selection), &selection->prefix, err);
 	if (prefix_match(roots, &spec, lock, &selection->prefix, err) < 0)
 		return -1;
 	if (text_is(selection->prefix.name, spec.old_name))
@@ -139,6 +162,9 @@ char *selection_override_note(const struct roots *roots, const struct selection 
 	if (selection_find_prefix(roots, &pinned, &ignored) == 0 &&
 	    text_is(pinned.prefix.name, selection->prefix.name))
 		return NULL;
+	if (module_folder(selection))
+		return xasprintf("the module cuda/%s overrides the %s of %s", selection->spec.text,
+				 pinned.spec.text, pinned.file);
 	return xasprintf("'cudaenv use %s' overrides the %s of %s; 'cudaenv use --unset' ends that",
 			 selection->spec.text, pinned.spec.text, pinned.file);
 }
