@@ -117,7 +117,7 @@ wheels.write(pathlib.Path(sys.argv[1]), "nvidia-cuda-nvcc", "13.0.88", "nvidia/c
 	done
 	echo 13.0 >.cuda-version
 	CUDAENV_ROOT=$T/author cudaenv lock --source "venv $CUDAENV_SOURCE"
-	expect 1 'no environment here has it' install --offline
+	expect 1 'came from a Python environment' install --offline
 	lacks "$T/mark"
 	VIRTUAL_ENV=$PWD/.venv given --offline
 	run cudaenv doctor
