@@ -10,9 +10,11 @@ function cudaenv
             CUDAENV_SHELL=hook @CUDAENV@ $argv; or return
             @SHIM@ use fish "$_cudaenv_memo" $argv[2..-1] | source
             return 0
-        case local pin global default install uninstall adopt lock
-            CUDAENV_SHELL=hook @CUDAENV@ $argv; and _cudaenv_hook
-        case '*'
+        case exec env explain init
             command @CUDAENV@ $argv
+        case '*'
+            # The command may have changed the selected prefix, even if it has failed.
+            CUDAENV_SHELL=hook @CUDAENV@ $argv
+            _cudaenv_hook
     end
 end

@@ -12,9 +12,12 @@ cudaenv() {
 		shift
 		eval "$(exec @SHIM@ use sh "${_cudaenv_memo-}" "$@")"
 		;;
-	local | pin | global | default | install | uninstall | adopt | lock)
-		CUDAENV_SHELL=hook @CUDAENV@ "$@" && _cudaenv_hook
+	exec | env | explain | init) @CUDAENV@ "$@" ;;
+	*)
+		# The command may have changed the selected prefix, even if it has failed.
+		if CUDAENV_SHELL=hook @CUDAENV@ "$@"; then set -- 0; else set -- "$?"; fi
+		_cudaenv_hook
+		return "$1"
 		;;
-	*) @CUDAENV@ "$@" ;;
 	esac
 }

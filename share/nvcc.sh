@@ -1,16 +1,24 @@
 #!/bin/sh
-# Made by cudaenv: runs NVIDIA's nvcc, which lies beside it, with a host compiler that it accepts.
-# nvcc.profile cannot do that, since nvcc asks the gcc on PATH for its version before it reads the profile.
-# @IDENTITY@
+# Made by cudaenv. Runs NVIDIA's nvcc, which lies beside this file, with a host compiler that it accepts.
+# nvcc.profile cannot choose one, since nvcc asks the gcc on PATH for its version before it reads the profile.
+guard=${CUDAENV_VIEW-}/libexec/nvcc-guard
 compiler=@COMPILER@
 nvcc=$0.real
 [ -e "$nvcc" ] || nvcc=$(readlink -f "$0").real
 set -f
-for word in ${NVCC_PREPEND_FLAGS-} ${NVCC_APPEND_FLAGS-} @NVCC_CCBIN@ "$@"; do
+[ -z "$compiler" ] || for word in ${NVCC_PREPEND_FLAGS-} ${NVCC_APPEND_FLAGS-} @NVCC_CCBIN@ "$@"; do
 	case $word in
-	-ccbin | -ccbin=* | --compiler-bindir | --compiler-bindir=*) exec "$nvcc" "$@" ;;
+	-ccbin | -ccbin=* | --compiler-bindir | --compiler-bindir=*) compiler= ;;
 	esac
 done
-# The compiler needs an assembler and a linker, even if PATH has none.
-export PATH="${PATH:+$PATH:}${compiler%/*}"
-exec "$nvcc" -ccbin "$compiler" "$@"
+if [ -n "$compiler" ]; then
+	# The compiler needs an assembler and a linker, even if PATH has none.
+	export PATH="${PATH:+$PATH:}${compiler%/*}"
+	set -- -ccbin "$compiler" "$@"
+fi
+# While cudaenv has a toolkit selected, its guard checks that this is the one.
+if [ -n "${CUDAENV_VIEW-}" ] && [ -x "$guard" ]; then
+	exec "$guard" "$nvcc" "$@"
+fi
+exec "$nvcc" "$@"
+# @IDENTITY@

@@ -5,11 +5,15 @@
  *   nvcc ARG...                          (through a link) run the selected prefix's program
  *   cudaenv-shim hook SHELL MEMO         print the code of one step of the prompt hook
  *   cudaenv-shim use SHELL MEMO WORD...  the same, after what `cudaenv use WORD...` asks for
+ *   cudaenv-shim enter SHELL MEMO        the same, after a script's cd
+ *   nvcc-guard NVCC ARG...               (through a link) see shell/guard.h
+ *   real-ld ARG...                       likewise
  */
 #include "base/environ.h"
 #include "base/path.h"
 #include "base/process.h"
 #include "select/program.h"
+#include "shell/guard.h"
 #include "shell/hook.h"
 #include "shell/shim.h"
 
@@ -20,6 +24,14 @@
 enum {
 	MAX_DEPTH = 8
 };
+
+/* Messages quote the names and files of projects, which must not control the terminal. */
+static void print_message(const char *label, const char *message)
+{
+	auto_free char *printable = text_printable(message);
+
+	fprintf(stderr, "%s: %s\n", label, printable);
+}
 
 static int guard_against_loop(struct strv *env, const char *name, struct error *err)
 {
@@ -48,7 +60,20 @@ static int run_shim(char **argv, struct error *err)
 	return process_become(shim.argv.items, &shim.env, err);
 }
 
-/* `cudaenv use` has the say and gives the errors; words that it does not accept change nothing here. */
+static int run_guard(char **argv, struct error *err)
+{
+	scoped(strv) command = {0};
+	scoped(strv) env = {0};
+	bool is_linker = text_is(path_name(argv[0]), GUARD_LINKER_NAME);
+
+	strv_add_all(&command, (const char *const *)argv);
+	environ_init(&env);
+	if ((is_linker ? guard_linker(&command, &env, err) : guard_nvcc(&command, &env, err)) < 0)
+		return -1;
+	return process_become(command.items, &env, err);
+}
+
+/* `cudaenv use` reports the errors. Words that it does not accept change nothing here. */
 static bool apply_use(const struct roots *roots, enum shell shell, char **words, struct strbuf *code)
 {
 	scoped(strv) list = {0};
@@ -74,7 +99,7 @@ static int run_hook(int argc, char **argv, struct error *err)
 	scoped(hook) hook = {0};
 	enum shell shell;
 
-	if (argc < 4 || !text_matches(argv[1], "hook use"))
+	if (argc < 4 || !text_matches(argv[1], "hook use enter"))
 		return error_of(err, ERROR_USAGE,
 				"cudaenv-shim is run by the code of 'cudaenv init', not by hand");
 	if (shell_parse(argv[2], &shell, err) < 0 || roots_init(&roots, NULL, err) < 0)
@@ -84,11 +109,25 @@ static int run_hook(int argc, char **argv, struct error *err)
 
 	if (uses && !apply_use(&roots, shell, argv + 4, &hook.code))
 		return 0;
-	hook_step(&hook, &roots, shell, argv[3], uses);
+	hook_step(&hook, &roots, shell, argv[3],
+		  uses                        ? HOOK_USE
+		  : text_is(argv[1], "enter") ? HOOK_SCRIPT_CD
+					      : HOOK_PROMPT);
 	vec_each (message, &hook.messages)
-		fprintf(stderr, "cudaenv: %s\n", *message);
+		print_message("cudaenv", *message);
 	fputs(strbuf_text(&hook.code), stdout);
 	return 0;
+}
+
+static int run(int argc, char **argv, struct error *err)
+{
+	const char *name = path_name(argv[0]);
+
+	if (text_ends(name, "cudaenv-shim"))
+		return run_hook(argc, argv, err);
+	if (text_is(name, GUARD_NVCC_NAME) || text_is(name, GUARD_LINKER_NAME))
+		return run_guard(argv, err);
+	return run_shim(argv, err);
 }
 
 int main(int argc, char **argv)
@@ -98,10 +137,10 @@ int main(int argc, char **argv)
 	os_start(&argc, &argv);
 	if (argc < 1)
 		return 2;
-	if ((text_ends(argv[0], "cudaenv-shim") ? run_hook(argc, argv, &err) : run_shim(argv, &err)) == 0)
+	if (run(argc, argv, &err) == 0)
 		return 0;
-	fprintf(stderr, "cudaenv: %s\n", err.message);
+	print_message("cudaenv", err.message);
 	if (*err.hint)
-		fprintf(stderr, "hint: %s\n", err.hint);
+		print_message("hint", err.hint);
 	return error_exit_status(&err);
 }

@@ -2,7 +2,9 @@
 #include "base/file.h"
 #include "cmd/commands.h"
 #include "select/selection.h"
+#include "select/use_note.h"
 #include "shell/activation.h"
+#include "shell/refusal.h"
 #include "shell/shell.h"
 #include "ui/json.h"
 
@@ -62,24 +64,51 @@ static void print_changes(const struct call *call, enum shell shell, const struc
 		fputs(strbuf_text(&code), stdout);
 }
 
+/* `eval` ignores our exit status. So the code itself fails, and leaves an nvcc that refuses to compile. */
+static void print_refusal(const struct call *call, enum shell shell, const struct selection *selection)
+{
+	scoped(activation) refusal = {0};
+	scoped(strv) env = {0};
+	scoped(strv) changed = {0};
+
+	if (call_flag(call, "json") || shell == SHELL_CMD)
+		return;
+	environ_init(&env);
+	/* It tells the refusing nvcc which version is missing. */
+	if (selection->origin == ORIGIN_ARGUMENT && *selection->spec.text)
+		environ_set(&env, "CUDAENV_VERSION", selection->spec.text);
+	if (*selection->spec.text || selection->file) {
+		refusal_add_for_all(&refusal, selection);
+		activation_apply(&refusal, &env);
+	}
+	shell_list_changes(&changed, &env);
+	print_changes(call, shell, &changed, &env);
+	puts(shell == SHELL_POWERSHELL ? "throw 'cudaenv env failed'" : "false;");
+}
+
 static int run(struct call *call, struct error *err)
 {
 	const char *shell_name = call_value(call, "shell") ?: shell_idioms.usual;
 	bool for_github = text_is(shell_name, "github");
 	scoped(selection) selection = {0};
-	scoped(activation) activation = {0};
+	scoped(activation) activation = {.reporter = call->reporter};
 	scoped(strv) env = {0};
 	scoped(strv) changed = {0};
 	enum shell shell = SHELL_SH;
 
 	if (call_exclude(call, "json", "shell", err) < 0 ||
-	    (!for_github && shell_parse(shell_name, &shell, err) < 0) ||
-	    selection_resolve(&call->roots, call_word(call), &selection, err) < 0 ||
-	    activation_init(&activation, &selection.prefix, err) < 0)
+	    (!for_github && shell_parse(shell_name, &shell, err) < 0))
 		return -1;
+	if (selection_resolve(&call->roots, call_word(call), &selection, err) < 0 ||
+	    activation_init_selected(&activation, &selection, err) < 0) {
+		if (!for_github)
+			print_refusal(call, shell, &selection);
+		return -1;
+	}
+	use_note_write(&call->roots, &selection);
 	environ_init(&env);
 	activation_apply(&activation, &env);
-	/* Or the prompt hook and the shims would go back to the pin. */
+	/* Otherwise the prompt hook and the shims would go back to the pin. */
 	if (call_word(call))
 		environ_set(&env, "CUDAENV_VERSION", selection_name(&selection));
 	/* All that the version sets, not only what differs here: the output may be meant for another shell.

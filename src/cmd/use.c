@@ -1,4 +1,4 @@
-/* This half checks and speaks; the shell function then has cudaenv-shim change the shell. */
+/* `use` checks the version and reports errors. The shell function then gets the changes from cudaenv-shim. */
 #include "base/environ.h"
 #include "base/path.h"
 #include "cmd/commands.h"

@@ -91,6 +91,19 @@ static bool runs_in_build(void)
 	return path_exists("CMakeFiles") || path_exists("meson-info");
 }
 
+bool caller_find_build(struct build_folder *build)
+{
+	auto_free char *folder = getcwd(NULL, 0);
+	auto_free char *scratch = folder ? find_scratch(folder) : NULL;
+
+	/* CMake's trial compiles have build folders of their own, inside the real one. */
+	if (scratch)
+		text_replace(&folder, path_parent(scratch));
+	while (folder && !build_folder_open(build, folder) && !path_is_top(folder))
+		text_replace(&folder, path_parent(folder));
+	return build->tool;
+}
+
 char *caller_find_pin_of_build(void)
 {
 	auto_free char *cwd = runs_in_build() ? getcwd(NULL, 0) : NULL;

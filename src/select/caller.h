@@ -8,6 +8,8 @@
  * if the working directory is to decide. Opens `build` if the working directory is in a configured one.
  */
 char *caller_find_project(char *const *argv, struct build_folder *build);
+/* Opens the build folder that the working directory is in, and returns whether there is one. */
+bool caller_find_build(struct build_folder *build);
 /* The pin of the source folder, if the working directory is in a build folder; or NULL. */
 char *caller_find_pin_of_build(void);
 /* Whether `argv` is the preprocessor run from which ccache or sccache makes its key. */

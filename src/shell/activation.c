@@ -1,11 +1,36 @@
 #include "shell/activation.h"
 #include "base/environ.h"
 #include "base/path.h"
+#include "shell/guard.h"
+#include "shell/view.h"
 
 void activation_add(struct activation *activation, const char *name, char *value, bool is_list)
 {
-	*vec_push(activation) = (struct assignment){xstrdup(name), os_spelling(value), is_list};
-	free(value);
+	if (OS_IS_WINDOWS)
+		text_replace(&value, os_spelling(value));
+	*vec_push(activation) = (struct assignment){xstrdup(name), value, is_list};
+}
+
+void activation_add_view(struct activation *activation, const char *view)
+{
+	/* Unlike CPATH, these two rank below the build's own -isystem, and give no warnings for CUDA's
+	 * headers. */
+	activation_add(activation, "C_INCLUDE_PATH", path_join(view, "include"), true);
+	activation_add(activation, "CPLUS_INCLUDE_PATH", path_join(view, "include"), true);
+	activation_add(activation, "LIBRARY_PATH", path_join(view, "lib"), true);
+	activation_add(activation, "COMPILER_PATH", path_join(view, "libexec"), true);
+	activation_add(activation, VIEW_VARIABLE, xstrdup(view), false);
+	if (!activation->guarded || guard_is_off())
+		return;
+	activation_add(activation, GUARD_VARIABLE, xstrdup(activation->guarded), false);
+	activation_add(activation, GUARD_FLAGS_VARIABLE, xstrdup(GUARD_FLAGS), true);
+}
+
+int activation_init_selected(struct activation *activation, const struct selection *selection,
+			     struct error *err)
+{
+	text_replace(&activation->guarded, guard_scope(selection));
+	return activation_init(activation, &selection->prefix, err);
 }
 
 void activation_add_libraries(struct activation *activation, const struct plan *plan, const char *path)
@@ -42,6 +67,7 @@ void activation_clear(struct activation *activation)
 		free(assignment->value);
 	}
 	free(activation->library_note);
+	free(activation->guarded);
 	free(take(*activation).items);
 }
 
@@ -53,7 +79,7 @@ void activation_undone_environment(struct strv *env)
 
 int activation_environment(const struct prefix *prefix, struct strv *env, struct error *err)
 {
-	scoped(activation) activation = {0};
+	scoped(activation) activation = {.guarded = xstrdup(GUARD_ANYWHERE)};
 
 	if (activation_init(&activation, prefix, err) < 0)
 		return -1;

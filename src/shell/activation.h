@@ -3,10 +3,11 @@
  *
  * CUDAENV_STATE records what was changed: for a plain variable its old value and ours, for a list
  * only the entry we put in front. Leaving undoes what is still ours, so the user's changes stay.
+ * Lists are separated as PATH is, except GUARD_FLAGS_VARIABLE, which has spaces.
  */
 #pragma once
 
-#include "select/prefix.h"
+#include "select/selection.h"
 
 #define ACTIVATION_STATE "CUDAENV_STATE"
 
@@ -20,17 +21,38 @@ struct assignment {
 struct activation {
 	VEC(struct assignment);
 	char *library_note; /* why LD_LIBRARY_PATH is left out */
-	/* Set beforehand: for an nvcc that links nothing. Its profile adds lib64 itself, which saves a shim
-	 * the search for wheels. */
+	/* May be set beforehand, for an nvcc that only compiles. Its profile adds lib64 itself, so a shim can
+	 * skip the search for wheels. */
 	bool for_nvcc;
+	/* May be set beforehand: the value of GUARD_VARIABLE, which turns the guard on. Freed with the rest.
+	 */
+	char *guarded;
+	/* May be set beforehand: is told when activation_apply replaces a compiler that the user has set. */
+	struct reporter *reporter;
+	const struct prefix *prefix; /* borrowed; NULL if none is selected */
 };
 
 /* Follows CUDAENV_LIBRARY_PATH and CUDAENV_COMPAT. An empty prefix gives an empty activation. */
 must_check int activation_init(struct activation *activation, const struct prefix *prefix, struct error *err);
-/* What holds on any machine: with LD_LIBRARY_PATH, whatever the Python environment is, and without compat. */
+/* The same, with the guard on unless the version is only the global one. */
+must_check int activation_init_selected(struct activation *activation, const struct selection *selection,
+					struct error *err);
+/*
+ * What holds on any machine: with the guard, with LD_LIBRARY_PATH whatever the Python environment is, and
+ * without the forward compatibility libraries.
+ */
 void activation_init_full(struct activation *activation, const struct prefix *prefix);
 /* Takes `value`, which is a path. */
 void activation_add(struct activation *activation, const char *name, char *value, bool is_list);
+/* Adds the search paths of a view, and the guard if `guarded` is set. */
+void activation_add_view(struct activation *activation, const char *view);
+/*
+ * Adds to `overrides` what depends on the user's own variables in `env`: replacements for those that name
+ * another toolkit or an unsuitable compiler. activation_apply calls it, so an idle prompt does not pay for
+ * it.
+ */
+void activation_add_overrides(struct activation *overrides, const struct activation *activation,
+			      const struct strv *env);
 /* Adds the variables, such as NCCL_HOME, of the libraries of a prefix at `path`. */
 void activation_add_libraries(struct activation *activation, const struct plan *plan, const char *path);
 /* A variable's value, or the entry that goes first in a list; NULL if it is left alone. */
@@ -43,7 +65,7 @@ bool activation_is_applied(const struct activation *activation, const struct str
 bool activation_drop_entry(struct strv *env, const char *name, const char *entry);
 void activation_clear(struct activation *activation);
 
-/* Fills `env` with this process's environment as it is with `prefix` selected. */
+/* Fills `env` with this process's environment as it is with `prefix` selected and the guard on. */
 must_check int activation_environment(const struct prefix *prefix, struct strv *env, struct error *err);
 /* The same with nothing selected: as the user had it. */
 void activation_undone_environment(struct strv *env);

@@ -5,13 +5,15 @@
 #include "select/program.h"
 #include "select/wheel_conflicts.h"
 #include "shell/activation.h"
+#include "shell/guard.h"
 #include "shell/refusal.h"
+#include "shell/view.h"
 
 /* The HPC SDK keeps the toolkit in cuda/X.Y, and cuBLAS and the like in math_libs/X.Y. */
 static void add_math_libs(struct activation *activation, const char *toolkit, bool with_libraries)
 {
-	auto_free char *wheel_conflicts = xasprintf("%s/../../math_libs/%s", toolkit, path_name(toolkit));
-	auto_free char *math = path_normalize(wheel_conflicts);
+	auto_free char *beside = xasprintf("%s/../../math_libs/%s", toolkit, path_name(toolkit));
+	auto_free char *math = path_normalize(beside);
 
 	if (!path_is_folder(math))
 		return;
@@ -29,12 +31,29 @@ static bool fill(struct activation *activation, const struct prefix *prefix, boo
 	const char *exposed = program_exposed_folder(prefix);
 	bool pc_in_lib = receipt->adopted && path_holds(path, "lib64/pkgconfig");
 	bool has_nvcc = path_holds(path, PREFIX_NVCC);
+	auto_free char *libraries = prefix_library_folder(exposed);
+	auto_free char *view = view_prepare(prefix);
 
+	activation->prefix = prefix;
 	if (foreign)
 		add_math_libs(activation, foreign, with_libraries);
 	activation_add(activation, "PATH", path_join(exposed, "bin"), true);
+	/* numba loads libnvvm by its bare name. */
+	if (with_libraries && path_holds(path, "nvvm/lib64"))
+		activation_add(activation, "LD_LIBRARY_PATH", path_join(path, "nvvm/lib64"), true);
 	if (with_libraries)
-		activation_add(activation, "LD_LIBRARY_PATH", prefix_library_folder(exposed), true);
+		activation_add(activation, "LD_LIBRARY_PATH", xstrdup(libraries), true);
+	/* The linker writes this into programs, so that they start with no LD_LIBRARY_PATH. */
+	activation_add(activation, "LD_RUN_PATH", xstrdup(libraries), true);
+	activation_add(activation, "CMAKE_PREFIX_PATH", xstrdup(exposed), true);
+	if (view) {
+		/* For find_library(cuda). */
+		activation_add(activation, "CMAKE_LIBRARY_PATH", path_join(view, "lib"), true);
+		activation_add_view(activation, view);
+	}
+	/* On Debian, CMake does not search the lib64 of a prefix, and NVIDIA's installer makes no lib. */
+	if (receipt->adopted)
+		activation_add(activation, "CMAKE_LIBRARY_PATH", xstrdup(libraries), true);
 	activation_add(activation, "PKG_CONFIG_PATH",
 		       path_join(path, pc_in_lib ? "lib64/pkgconfig" : "pkgconfig"), true);
 	activation_add(activation, "CUDA_HOME", xstrdup(path), false);
@@ -48,6 +67,7 @@ static bool fill(struct activation *activation, const struct prefix *prefix, boo
 
 void activation_init_full(struct activation *activation, const struct prefix *prefix)
 {
+	text_replace(&activation->guarded, xstrdup(GUARD_ANYWHERE));
 	fill(activation, prefix, true);
 }
 
@@ -76,6 +96,11 @@ int activation_init(struct activation *activation, const struct prefix *prefix, 
 
 	if (!prefix->name)
 		return 0;
+
+	const char *guard = setting("CUDAENV_GUARD");
+
+	if (guard && strcasecmp(guard, "auto") != 0 && !guard_is_off())
+		return error_set(err, "CUDAENV_GUARD is '%s', not 'auto' or 'never'", guard);
 	if (note_library_path(activation, prefix, &wheel_conflicts, err) < 0 ||
 	    forward_compat_folder(prefix, &compat, err) < 0)
 		return -1;
@@ -83,10 +108,6 @@ int activation_init(struct activation *activation, const struct prefix *prefix, 
 		refusal_add_if_needed(activation);
 	vec_each (folder, &wheel_conflicts.folders)
 		activation_add(activation, "LD_LIBRARY_PATH", xstrdup(*folder), true);
-	/* The linker writes this into what it links, which then needs no LD_LIBRARY_PATH. */
-	if (wheel_conflicts.obstacle)
-		activation_add(activation, "LD_RUN_PATH",
-			       prefix_library_folder(program_exposed_folder(prefix)), true);
 	if (compat)
 		activation_add(activation, "LD_LIBRARY_PATH", take(compat), true);
 	return 0;

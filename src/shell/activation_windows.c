@@ -54,6 +54,14 @@ void activation_init_full(struct activation *activation, const struct prefix *pr
 	activation_add_libraries(activation, plan, prefix->path);
 }
 
+void activation_add_overrides(struct activation *overrides, const struct activation *activation,
+			      const struct strv *env)
+{
+	(void)overrides;
+	(void)activation;
+	(void)env;
+}
+
 int activation_init(struct activation *activation, const struct prefix *prefix, struct error *err)
 {
 	(void)err;

@@ -3,20 +3,13 @@
 #include "base/path.h"
 #include "select/program.h"
 #include "select/selection.h"
+#include "select/use_note.h"
+#include "shell/guard.h"
 #include "shell/refusal.h"
 
-/* The memo is "DIGEST:NAME=ENTRY:NAME=ENTRY...". Its separator is PATH's, which no entry holds. */
+/* The memo is "HASH:NAME=ENTRY:NAME=ENTRY...". Its separator is PATH's, which no entry holds. */
 
-static char *digest(const char *message)
-{
-	uint32_t hash = 2166136261U;
-
-	for (const char *c = message ?: ""; *c; c++)
-		hash = (hash ^ (unsigned char)*c) * 16777619U;
-	return xasprintf("%x", hash);
-}
-
-/* Applying an activation again would take a value that conda or a module has set for the user's old one. */
+/* The hook leaves a CUDA_HOME that conda or a module has set: it could not restore the user's old value. */
 static char *note_other_home(const struct activation *wanted, const struct strv *env, const char *name,
 			     enum shell shell)
 {
@@ -48,17 +41,17 @@ static char *note_conda_flags(const struct prefix *prefix)
 
 /* A selection that fails never falls through to another version: it selects an nvcc that refuses. */
 static char *find_wanted(const struct roots *roots, const struct strv *env, enum shell shell, bool afresh,
-			 struct activation *wanted)
+			 struct selection *selection, struct activation *wanted)
 {
-	scoped(selection) selection = {0};
 	struct error err;
 
-	if (selection_resolve(roots, NULL, &selection, &err) < 0 ||
-	    activation_init(wanted, &selection.prefix, &err) < 0)
-		return xasprintf("%s%s%s%s", err.message, *err.hint ? "; " : "", err.hint,
-				 refusal_add_for_all(wanted) ? "" : "; until then, nvcc is the system's");
-	return (afresh ? NULL : note_other_home(wanted, env, selection_name(&selection), shell))
-		       ?: note_conda_flags(&selection.prefix) ?: selection_override_note(roots, &selection);
+	if (selection_resolve(roots, NULL, selection, &err) < 0 ||
+	    activation_init_selected(wanted, selection, &err) < 0)
+		return xasprintf(
+			"%s%s%s%s", err.message, *err.hint ? "; " : "", err.hint,
+			refusal_add_for_all(wanted, selection) ? "" : "; until then, nvcc is the system's");
+	return (afresh ? NULL : note_other_home(wanted, env, selection_name(selection), shell))
+		       ?: note_conda_flags(&selection->prefix) ?: selection_override_note(roots, selection);
 }
 
 /* conda and modules put their own nvcc before ours. Only the order changes, so that their undoing still
@@ -80,10 +73,12 @@ static char *overtake_other_nvcc(const struct activation *wanted, struct strv *e
 			 other);
 }
 
-static bool is_wanted(const struct activation *wanted, const char *name, const char *entry)
+/* `line` is "NAME=ENTRY". */
+static bool is_wanted(const struct activation *wanted, const char *line, size_t name_len)
 {
 	vec_each (assignment, wanted)
-		if (text_is(assignment->name, name) && text_is(assignment->value, entry))
+		if (*assignment->name == *line && strncmp(assignment->name, line, name_len) == 0 &&
+		    !assignment->name[name_len] && text_is(assignment->value, line + name_len + 1))
 			return true;
 	return false;
 }
@@ -94,14 +89,14 @@ static bool drop_stale_entries(const struct strv *memo, const struct activation 
 	bool dropped = false;
 
 	for (size_t i = 1; i < memo->len; i++) {
-		auto_free char *name = xstrdup(memo->items[i]);
-		char *entry = strchr(name, '=');
+		const char *line = memo->items[i], *sign = strchr(line, '=');
 
-		if (!entry)
+		if (!sign || is_wanted(wanted, line, (size_t)(sign - line)))
 			continue;
-		*entry++ = '\0';
-		if (!is_wanted(wanted, name, entry))
-			dropped |= activation_drop_entry(env, name, entry);
+
+		auto_free char *name = xstrndup(line, (size_t)(sign - line));
+
+		dropped |= activation_drop_entry(env, name, sign + 1);
 	}
 	return dropped;
 }
@@ -114,7 +109,8 @@ static void remember_entries(struct strv *memo, const struct activation *wanted,
 		scoped(strv) entries = {0};
 
 		strv_split(&entries, environ_get(env, assignment->name), OS_LIST);
-		if (assignment->is_list && !strv_has(&entries, assignment->value))
+		if (assignment->is_list && !text_is(assignment->name, GUARD_FLAGS_VARIABLE) &&
+		    !strv_has(&entries, assignment->value))
 			strv_add_unique(memo, line);
 	}
 }
@@ -139,17 +135,9 @@ static void export_changes(struct strbuf *code, enum shell shell, const struct s
 }
 
 /* Returns whether `env` may have changed. */
-static bool follow(struct hook *hook, const struct activation *wanted, bool afresh, struct strv *remembered,
-		   struct strv *env)
+static bool keep_up(struct hook *hook, const struct activation *wanted, const struct strv *remembered,
+		    struct strv *env)
 {
-	if (afresh || !activation_is_applied(wanted, env)) {
-		activation_apply(&(struct activation){0}, env);
-		drop_stale_entries(remembered, &(struct activation){0}, env);
-		remember_entries(remembered, wanted, env);
-		activation_apply(wanted, env);
-		return true;
-	}
-
 	bool dropped = drop_stale_entries(remembered, wanted, env);
 	char *note = overtake_other_nvcc(wanted, env);
 
@@ -158,29 +146,56 @@ static bool follow(struct hook *hook, const struct activation *wanted, bool afre
 	return dropped || note;
 }
 
-void hook_step(struct hook *hook, const struct roots *roots, enum shell shell, const char *memo,
-	       bool to_front)
+static void switch_to(const struct activation *wanted, struct strv *remembered, struct strv *env)
 {
-	scoped(activation) wanted = {0};
+	activation_apply(&(struct activation){0}, env);
+	drop_stale_entries(remembered, &(struct activation){0}, env);
+	remember_entries(remembered, wanted, env);
+	activation_apply(wanted, env);
+}
+
+static void add_message(struct reporter *reporter, const char *text)
+{
+	strv_add(&((struct hook *)reporter)->messages, text);
+}
+
+void hook_step(struct hook *hook, const struct roots *roots, enum shell shell, const char *memo,
+	       enum hook_cause cause)
+{
+	scoped(selection) selection = {0};
+	scoped(activation) wanted = {.reporter = &hook->reporter};
 	scoped(strv) env = {0};
 	scoped(strv) remembered = {0};
-	bool afresh = to_front || !*memo;
+	bool afresh = cause == HOOK_USE || !*memo;
 
+	hook->reporter.note = add_message;
 	environ_init(&env);
 
-	auto_free char *message = find_wanted(roots, &env, shell, afresh, &wanted);
-	char *message_digest = digest(message);
+	auto_free char *message = find_wanted(roots, &env, shell, afresh, &selection, &wanted);
+	char message_hash[9];
 
+	if (cause == HOOK_SCRIPT_CD && !wanted.guarded)
+		return;
+	snprintf(message_hash, sizeof(message_hash), "%x", shell_hash(0, message));
 	strv_fields(&remembered, memo, OS_LIST);
-	if (message && !text_is(remembered.items[0], message_digest))
+	if (message && !text_is(remembered.items[0], message_hash))
 		strv_add(&hook->messages, message);
-	text_replace(&remembered.items[0], message_digest);
-	if (follow(hook, &wanted, afresh, &remembered, &env))
+
+	bool is_new_message = !text_is(remembered.items[0], message_hash);
+	bool switches = afresh || !activation_is_applied(&wanted, &env);
+
+	text_replace(&remembered.items[0], xstrdup(message_hash));
+	if (switches) {
+		switch_to(&wanted, &remembered, &env);
+		if (wanted.prefix)
+			use_note_write(roots, &selection);
+	}
+	if (switches || keep_up(hook, &wanted, &remembered, &env))
 		export_changes(&hook->code, shell, &env);
 
-	auto_free char *new_memo = strv_join(&remembered, OS_LIST);
+	auto_free char *new_memo = switches || is_new_message ? strv_join(&remembered, OS_LIST) : NULL;
 
-	if (!text_is(new_memo, memo) && shell != SHELL_CMD)
+	if (new_memo && !text_is(new_memo, memo) && shell != SHELL_CMD)
 		save_memo(&hook->code, shell, new_memo);
 }
 

@@ -7,17 +7,25 @@
  */
 #pragma once
 
+#include "base/report.h"
 #include "select/roots.h"
 #include "shell/shell.h"
 
 #define HOOK_MEMO "_cudaenv_memo"
 
+enum hook_cause {
+	HOOK_PROMPT,
+	HOOK_USE,       /* the prefix goes first on the paths even if it is active, as at the first step */
+	HOOK_SCRIPT_CD, /* a folder with no pin changes nothing */
+};
+
 struct hook {
+	struct reporter reporter; /* adds to `messages` */
 	struct strbuf code;
 	struct strv messages; /* for the user; only what is new */
 };
 
-/* With `to_front`, and at the first step (an empty `memo`), the prefix goes first even if it is active. */
+/* `memo` is empty at the first step. */
 void hook_step(struct hook *hook, const struct roots *roots, enum shell shell, const char *memo,
-	       bool to_front);
+	       enum hook_cause cause);
 void hook_clear(struct hook *hook);

@@ -1,7 +1,16 @@
-/* The command that configures a build folder afresh, for the user to paste. */
+/* The command that moves a configured build folder to the selected toolkit, for the user to paste. */
 #pragma once
 
 #include "select/build_folder.h"
 
-/* It runs under `spec`, and has the paths below `here` as relative ones. Either may be NULL. */
-char *refresh_command(const struct build_folder *folder, const char *spec, const char *here);
+/*
+ * The command runs under `spec`, and has the paths below `here` as relative ones. It keeps the folder's
+ * options; for CMake that needs the prefix's `view`. Any of the three may be NULL.
+ */
+char *refresh_command(const struct build_folder *folder, const char *spec, const char *view,
+		      const char *here);
+/* The same for CMake, where the build folder is known only as a word of the shell. */
+char *refresh_cmake_command(const char *view, const char *spec, const char *build);
+
+/* A script for `cmake -C` that removes from the cache what CMake found in another toolkit. */
+extern const char refresh_cmake_script[];

@@ -4,6 +4,8 @@
 #include "base/folder.h"
 #include "base/path.h"
 #include "select/program.h"
+#include "shell/guard.h"
+#include "shell/view.h"
 
 #include <unistd.h>
 
@@ -17,7 +19,7 @@ static int link_to_shim(const char *nvcc, struct error *err)
 	auto_free char *existing = path_existing_ancestor(nvcc);
 	struct stat info;
 
-	/* sudo may keep HOME. */
+	/* sudo may keep HOME, and must leave no files of the superuser's there. */
 	if (lstat(existing, &info) < 0 || info.st_uid != geteuid())
 		return 0;
 	return roots_check_path(nvcc, err) < 0 || folder_make_parent(nvcc, err) < 0
@@ -28,7 +30,7 @@ static int link_to_shim(const char *nvcc, struct error *err)
 /* Returns the folder, or NULL. */
 static char *add_nvcc(struct activation *activation)
 {
-	/* Not in the root, which may be read-only or not be there yet. */
+	/* Not in the data directory, which may be read-only or may not exist yet. */
 	auto_free char *cache = roots_cache();
 	auto_free char *folder = cache ? path_join(cache, "no-toolkit") : NULL;
 	auto_free char *nvcc = folder ? path_join(folder, PREFIX_NVCC) : NULL;
@@ -52,12 +54,16 @@ void refusal_add_if_needed(struct activation *activation)
 		free(add_nvcc(activation));
 }
 
-bool refusal_add_for_all(struct activation *activation)
+bool refusal_add_for_all(struct activation *activation, const struct selection *selection)
 {
 	static const char *const homes[] = {"CUDA_HOME", "CUDA_PATH", "CUDAToolkit_ROOT"};
 	auto_free char *folder = add_nvcc(activation);
 	scoped(strv) env = {0};
+	struct error ignored;
 
+	text_replace(&activation->guarded, guard_scope(selection));
+	if (folder && activation->guarded && !OS_IS_WINDOWS && view_prepare_empty(folder, &ignored) == 0)
+		activation_add_view(activation, folder);
 	activation_undone_environment(&env);
 	for (size_t i = 0; folder && i < COUNT(homes); i++)
 		if (environ_get(&env, homes[i]))

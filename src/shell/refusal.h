@@ -8,6 +8,8 @@
 
 /* For a prefix that has only libraries. Nothing is added unless PATH has another nvcc. */
 void refusal_add_if_needed(struct activation *activation);
-/* For a selection that fails. Also covers the variables that name another toolkit. False if the folder cannot
- * be made. */
-bool refusal_add_for_all(struct activation *activation);
+/*
+ * For a selection that has failed. Also overrides the variables that name another toolkit, and turns the
+ * guard on. False if the folder cannot be made.
+ */
+bool refusal_add_for_all(struct activation *activation, const struct selection *selection);

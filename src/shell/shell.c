@@ -92,3 +92,11 @@ void shell_list_changes(struct strv *names, const struct strv *env)
 	add_differing(names, env, &own);
 	add_differing(names, &own, env);
 }
+
+uint32_t shell_hash(uint32_t hash, const char *text)
+{
+	hash ^= 2166136261U;
+	for (const char *c = text ?: ""; *c; c++)
+		hash = (hash ^ (unsigned char)*c) * 16777619U;
+	return hash;
+}

@@ -23,6 +23,9 @@ void shell_export(struct strbuf *out, enum shell shell, const char *name, const 
 /* Adds the names of the variables in which `env` differs from this process's environment. */
 void shell_list_changes(struct strv *names, const struct strv *env);
 
+/* Adds `text`, which may be NULL, to a hash that starts at 0. It only tells whether something has changed. */
+uint32_t shell_hash(uint32_t hash, const char *text);
+
 /* What the user is to paste is written for this system's usual shell. */
 extern const struct shell_idioms {
 	const char *usual;

@@ -1,5 +1,4 @@
-/* What a shim runs. For nvcc that takes care, since build tools and compiler caches take it for one compiler.
- */
+/* What a shim runs. The nvcc shim does more, since build tools and caches assume that it never changes. */
 #pragma once
 
 #include "select/selection.h"

@@ -2,8 +2,14 @@
 #include "base/environ.h"
 #include "base/path.h"
 #include "shell/activation.h"
+#include "shell/guard.h"
+#include "shell/shell.h"
+#include "shell/view.h"
 
-/* The state is records joined by ';', each "KIND,NAME,OURS[,OLD]"; OLD is absent for an unset variable. */
+/*
+ * The state is records joined by ';'. The first is a hash of the activation. Each other one is
+ * "KIND,NAME,OURS[,OLD]", where OLD is absent if the variable was unset.
+ */
 enum {
 	KIND,
 	NAME,
@@ -44,17 +50,37 @@ static void read_record(struct strv *fields, const char *record)
 	}
 }
 
+static const char *separator_of(const char *name)
+{
+	return text_is(name, GUARD_FLAGS_VARIABLE) ? " " : OS_LIST;
+}
+
+/* Where `entry` stands in a list, which may be NULL; NULL if it is not there. */
+static const char *find_entry(const char *list, char separator, const char *entry)
+{
+	size_t len = strlen(entry);
+
+	for (const char *at = list; at; at = at ? at + 1 : NULL) {
+		if (strncmp(at, entry, len) == 0 && (!at[len] || at[len] == separator))
+			return at;
+		at = strchr(at, separator);
+	}
+	return NULL;
+}
+
 bool activation_drop_entry(struct strv *env, const char *name, const char *entry)
 {
-	scoped(strv) entries = {0};
+	const char *list = environ_get(env, name), *at = find_entry(list, *separator_of(name), entry);
 
-	strv_fields(&entries, environ_get(env, name), OS_LIST);
-	if (!strv_remove(&entries, entry))
+	if (!at)
 		return false;
 
-	auto_free char *rest = strv_join(&entries, OS_LIST);
+	const char *after = at + strlen(entry);
+	auto_free char *rest = *after      ? xasprintf("%.*s%s", (int)(at - list), list, after + 1)
+			       : at > list ? xstrndup(list, (size_t)(at - list) - 1)
+					   : NULL;
 
-	environ_set(env, name, entries.len ? rest : NULL);
+	environ_set(env, name, rest);
 	return true;
 }
 
@@ -79,51 +105,70 @@ static void leave(struct strv *env)
 			activation_drop_entry(env, name, fields.items[OURS]);
 	}
 	environ_set(env, ACTIVATION_STATE, NULL);
+	/* A module turns the guard on too, and leaves no record. */
+	if (environ_get(env, VIEW_VARIABLE)) {
+		environ_set(env, VIEW_VARIABLE, NULL);
+		environ_set(env, GUARD_VARIABLE, NULL);
+		activation_drop_entry(env, GUARD_FLAGS_VARIABLE, GUARD_FLAGS);
+	}
+}
+
+static struct short_text hash_of(const struct activation *activation)
+{
+	/* The overrides depend on the host compiler. */
+	uint32_t hash = shell_hash(0, activation->prefix ? activation->prefix->receipt.host_compiler : NULL);
+	struct short_text out;
+
+	vec_each (assignment, activation)
+		hash = shell_hash(shell_hash(hash, assignment->name), assignment->value);
+	snprintf(out.text, sizeof(out.text), "%08x", hash);
+	return out;
+}
+
+static void assign(const struct assignment *assignment, struct strv *env, struct strbuf *state)
+{
+	const char *old = environ_get(env, assignment->name);
+	bool prepends = assignment->is_list && old && *old;
+	auto_free char *longer =
+		prepends ? xasprintf("%s%s%s", assignment->value, separator_of(assignment->name), old) : NULL;
+
+	strbuf_puts(state, assignment->is_list ? ";list" : ";set");
+	add_field(state, assignment->name);
+	add_field(state, assignment->value);
+	if (old && !prepends)
+		add_field(state, old);
+	environ_set(env, assignment->name, longer ?: assignment->value);
 }
 
 void activation_apply(const struct activation *activation, struct strv *env)
 {
 	scoped(strbuf) state = {0};
+	scoped(activation) overrides = {0};
 
 	leave(env);
-	vec_each (assignment, activation) {
-		const char *old = environ_get(env, assignment->name);
-		bool prepends = assignment->is_list && old && *old;
-		auto_free char *value = prepends ? xasprintf("%s" OS_LIST "%s", assignment->value, old)
-						 : xstrdup(assignment->value);
-
-		strbuf_separate(&state, ";");
-		strbuf_puts(&state, assignment->is_list ? "list" : "set");
-		add_field(&state, assignment->name);
-		add_field(&state, assignment->value);
-		if (old && !prepends)
-			add_field(&state, old);
-		environ_set(env, assignment->name, value);
-	}
+	if (!activation->len)
+		return;
+	if (activation->prefix)
+		activation_add_overrides(&overrides, activation, env);
+	strbuf_puts(&state, hash_of(activation).text);
+	vec_each (assignment, activation)
+		assign(assignment, env, &state);
+	vec_each (assignment, &overrides)
+		assign(assignment, env, &state);
 	environ_set(env, ACTIVATION_STATE, state.data);
 }
 
 bool activation_is_applied(const struct activation *activation, const struct strv *env)
 {
-	scoped(strv) records = {0};
+	const char *state = environ_get(env, ACTIVATION_STATE);
 
-	strv_split(&records, environ_get(env, ACTIVATION_STATE), ";");
-	if (records.len != activation->len)
+	if (!state || !activation->len)
+		return !state && !activation->len;
+	if (!text_after(state, hash_of(activation).text))
 		return false;
-	for (size_t i = 0; i < records.len; i++) {
-		const struct assignment *assignment = &activation->items[i];
-		scoped(strv) fields = {0};
-		scoped(strv) entries = {0};
-
-		read_record(&fields, records.items[i]);
-		if (fields.len <= OURS || !text_is(fields.items[NAME], assignment->name) ||
-		    !text_is(fields.items[OURS], assignment->value))
+	vec_each (item, activation)
+		if (item->is_list &&
+		    !find_entry(environ_get(env, item->name), *separator_of(item->name), item->value))
 			return false;
-		if (!assignment->is_list)
-			continue;
-		strv_split(&entries, environ_get(env, assignment->name), OS_LIST);
-		if (!strv_has(&entries, assignment->value))
-			return false;
-	}
 	return true;
 }

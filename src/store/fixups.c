@@ -9,7 +9,7 @@
 
 /* Functions that glibc has come to declare itself, as noexcept, and the toolkit that first agrees. */
 static const struct clash {
-	const char *id, *functions, *mended_in;
+	const char *id, *functions, *fixed_in;
 	int glibc_minor;
 	const char *description;
 } clashes[] = {
@@ -43,12 +43,12 @@ static bool declares(const char *line, const char *functions)
 }
 
 /* The condition is in the header, so that one prefix serves old and new systems alike. */
-static bool mend_header(struct strbuf *header, const struct clash *clash)
+static bool patch_header(struct strbuf *header, const struct clash *clash)
 {
 	auto_free char *old = strbuf_detach(header);
 	auto_free char *macro = xasprintf("__CUDAENV_NOEXCEPT_2_%d", clash->glibc_minor);
 	scoped(strv) lines = {0};
-	bool mended = false;
+	bool patched = false;
 
 	strv_fields(&lines, old, "\n");
 	vec_each (line, &lines) {
@@ -66,12 +66,12 @@ static bool mend_header(struct strbuf *header, const struct clash *clash)
 			      "__GLIBC_MINOR__ >= %d)\n"
 			      "#define %s __THROW\n#else\n#define %s\n#endif\n#endif\n%.*s %s%s",
 			      macro, clash->glibc_minor, macro, macro, (int)(end - *line), *line, macro, end);
-		mended = true;
+		patched = true;
 	}
-	return mended;
+	return patched;
 }
 
-static void mend_for_glibc(struct layout *layout, struct receipt *receipt)
+static void patch_for_glibc(struct layout *layout, struct receipt *receipt)
 {
 	auto_free char *path = layout_path(layout, "include/crt/math_functions.h");
 	auto_free char *original = layout_text(layout, path);
@@ -79,8 +79,8 @@ static void mend_for_glibc(struct layout *layout, struct receipt *receipt)
 
 	strbuf_puts(&header, original ?: "");
 	for (size_t i = 0; i < COUNT(clashes); i++)
-		if (version_compare_shared(receipt->plan.cuda, version_of(clashes[i].mended_in)) < 0 &&
-		    mend_header(&header, &clashes[i]))
+		if (version_compare_shared(receipt->plan.cuda, version_of(clashes[i].fixed_in)) < 0 &&
+		    patch_header(&header, &clashes[i]))
 			strv_add(&receipt->fixups, clashes[i].id);
 	if (receipt->fixups.len)
 		layout_put_text(layout, path, header.data, false);
@@ -97,14 +97,16 @@ static void undo_conda_patch(struct strbuf *profile)
 	strbuf_replace(profile, "$(TOP)/../../$(_NVVM_BRANCH_)/bin:", "");
 }
 
-/* ccache knows a compiler by its size and time, or by its bytes. So the launchers of two releases that are
- * written in one second differ in length too. */
+/*
+ * ccache identifies a compiler by its size and time, or by its contents. The launcher holds nvcc's hash,
+ * padded so that the launchers of two releases differ in size even if they are written in the same second.
+ */
 static char *identify(const struct laid *nvcc, struct version cuda)
 {
 	return xasprintf("%*s", (cuda.part[0] * 10 + cuda.part[1]) * 4 + cuda.part[2], nvcc->entry.sha256);
 }
 
-static void wire_compiler(struct layout *layout, const struct laid *nvcc, const struct receipt *receipt)
+static void add_launcher(struct layout *layout, const struct laid *nvcc, const struct receipt *receipt)
 {
 	auto_free char *template = data_text("nvcc.sh");
 	auto_free char *identity = identify(nvcc, receipt->plan.cuda);
@@ -118,7 +120,7 @@ static void wire_compiler(struct layout *layout, const struct laid *nvcc, const 
 	real.source = xstrdup(real.source);
 	layout_add(layout, real);
 
-	shell_quote(&compiler, SHELL_SH, receipt->host_compiler);
+	shell_quote(&compiler, SHELL_SH, receipt->host_compiler ?: "");
 	strbuf_puts(&script, template);
 	strbuf_replace(&script, "@IDENTITY@", identity);
 	strbuf_replace(&script, "@NVCC_CCBIN@", reads_ccbin ? "${NVCC_CCBIN:+-ccbin}" : "");
@@ -135,12 +137,13 @@ void fixups_apply(struct layout *layout, struct receipt *receipt)
 	if (!layout->platform->target)
 		return;
 	if (!receipt->no_fixups)
-		mend_for_glibc(layout, receipt);
+		patch_for_glibc(layout, receipt);
 
 	const struct laid *nvcc = layout_find(layout, "bin/nvcc");
 
-	if (nvcc && receipt->host_compiler)
-		wire_compiler(layout, nvcc, receipt);
+	/* A stand-alone tree, which has an activation script, has no guard to call. */
+	if (nvcc && (receipt->host_compiler || !layout_find(layout, "activate")))
+		add_launcher(layout, nvcc, receipt);
 	if (!original)
 		return;
 	strbuf_puts(&profile, original);

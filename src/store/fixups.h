@@ -3,7 +3,7 @@
 
 #include "store/layout.h"
 
-/* Mends what needs it, wires in `receipt->host_compiler`, and records the fix-ups in the receipt. */
+/* Patches headers and nvcc.profile, adds the launcher bin/nvcc, and records the patches in the receipt. */
 void fixups_apply(struct layout *layout, struct receipt *receipt);
 /* One line about a recorded fix-up. */
 const char *fixups_describe(const char *id);

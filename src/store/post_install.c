@@ -33,7 +33,7 @@ static bool is_of_a_library(const char *path)
 	return false;
 }
 
-/* What Debian's alternatives would: cudnn.h for cudnn_v8.h, libcudnn.so for libcudnn.so.8. Never a soname. */
+/* Adds the links that Debian's alternatives make: cudnn.h to cudnn_v8.h, and libcudnn.so to libcudnn.so.8. */
 static void add_plain_names(struct layout *layout)
 {
 	scoped(strv) paths = {0};
@@ -83,7 +83,7 @@ static void link_cupti(struct layout *layout)
 	}
 }
 
-/* Most of the libraries come with no .pc file. mend_pc_files fills in the prefix. */
+/* Most of the libraries come with no .pc file. rewrite_pc_files fills in the prefix. */
 static void add_pc_files(struct layout *layout, const struct plan *plan)
 {
 	library_each (i) {
@@ -110,6 +110,11 @@ static char *rewrite_pc(const char *text, const char *path)
 	strv_fields(&lines, text, "\n");
 	vec_each (line, &lines) {
 		strbuf_puts(&out, line == lines.items ? "" : "\n");
+		/* A login node has no driver, and so no libcuda but the stub. */
+		if (text_is(*line, "Libs: -L${libdir} -lcuda")) {
+			strbuf_puts(&out, "Libs: -L${libdir} -L${libdir}/stubs -lcuda");
+			continue;
+		}
 		if (!text_after(*line, "cudaroot=") && !text_after(*line, "prefix=")) {
 			strbuf_puts(&out, *line);
 			continue;
@@ -122,19 +127,19 @@ static char *rewrite_pc(const char *text, const char *path)
 	return strbuf_detach(&out);
 }
 
-/* Also under a name without the version, so that `pkg-config cudart` follows a switch. */
-static void mend_pc_files(struct layout *layout, const char *path)
+/* Also links each under a name without the version, so that `pkg-config cudart` works with any prefix. */
+static void rewrite_pc_files(struct layout *layout, const char *path)
 {
 	scoped(strv) files = {0};
 
 	add_matching(layout, "pkgconfig/*.pc", &files);
 	vec_each (file, &files) {
 		auto_free char *text = layout_text(layout, *file);
-		auto_free char *mended = text ? rewrite_pc(text, path) : NULL;
+		auto_free char *rewritten = text ? rewrite_pc(text, path) : NULL;
 		const char *dash = strrchr(*file, '-');
 
-		if (mended)
-			layout_put_text(layout, *file, mended, false);
+		if (rewritten)
+			layout_put_text(layout, *file, rewritten, false);
 		if (dash && version_of(dash + 1).count) {
 			auto_free char *plain = xasprintf("%.*s.pc", (int)(dash - *file), *file);
 
@@ -170,7 +175,7 @@ void post_install_prefix(struct layout *layout, const struct plan *plan, const c
 	add_compat_sonames(layout);
 	add_plain_names(layout);
 	add_pc_files(layout, plan);
-	mend_pc_files(layout, path);
+	rewrite_pc_files(layout, path);
 }
 
 void post_install_activation_script(struct layout *layout, const struct plan *plan, const char *path)

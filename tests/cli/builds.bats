@@ -26,28 +26,28 @@ meson_folder() {
 	echo 12.4 | write vendor/.cuda-version
 	cmake_folder vendor-build "$PWD/vendor" 12.4.1
 	run -0 cudaenv local 13.0
-	assert_line "  cudaenv exec 13.0 -- cmake --fresh -S . -B 'out/a b/.rel' -G Ninja"
-	assert_line "  cudaenv exec 13.0 -- cmake --fresh -S . -B $T/beside"
+	local refresh="  cudaenv exec 13.0 -- cmake -C $VERSIONS/13.0.2/.cudaenv/view/refresh.cmake"
+	assert_line "$refresh 'out/a b/.rel'"
+	assert_line "$refresh $T/beside"
 	assert_line '  cudaenv exec 13.0 -- meson setup --wipe mb .'
 	assert_equal "${#lines[@]}" 6
 	sed -i 's/=25$/=22/' ../beside/CMakeCache.txt
 	mv ../beside/CMakeFiles/3.{25,22}.1
-	expect 0 "rm $T/beside/CMakeCache.txt && cudaenv exec 13.0 -- cmake -S" local 13.0
+	expect 0 "rm $T/beside/CMakeCache.txt && cudaenv exec 11.8 -- cmake -S" local 11.8
 	expect 0 'current still builds with CUDA 13.0' local 12.4
 	expect 0 'mb is set up for CUDA 12.4' local 11.8
 }
 
-@test "a library that the cache took from another toolkit is named, if the build links it" {
+@test "a library that the cache took from another toolkit is named" {
 	given 12.4 --profile compiler
 	foreign_toolkit "$T/cuda" 13.0
 	touch "$T/cuda/lib64/libnccl.so"
 	ln -s "$T/cuda/lib64" "$T/lib"
 	cmake_folder build "$PWD" 12.4.1 "NCCL_LIBRARY:FILEPATH=$T/lib/libnccl.so" \
 		"CUDA_cublas_LIBRARY:FILEPATH=$T/lib/libcublas.so" "CUDA_CUDART:FILEPATH=$VERSIONS/12.4.1/lib64/libcudart.so"
-	touch build/build.ninja
-	expect 0 "another toolkit: $T/lib/libnccl.so (CUDA 13.0):" local 12.4
-	echo "LINK_LIBRARIES = $T/lib/libcublas.so" >build/build.ninja
-	expect 0 'cudaenv add nccl cublas && cudaenv exec 12.4 -- cmake --fresh' local 12.4
+	expect 0 "takes $T/lib/libnccl.so from CUDA 13.0:" local 12.4
+	assert_line "  cudaenv add nccl && cudaenv exec -- cmake -U NCCL_LIBRARY $PWD/build"
+	assert_equal "${#lines[@]}" 2
 }
 
 @test "in a build folder a shim takes the pin of the source folder, and refuses a stale one" {

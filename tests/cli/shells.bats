@@ -80,10 +80,10 @@ note"
 	export PATH=$T/cuda/bin:$PATH CUDA_HOME=$T/cuda
 	echo 12.4 | write a/.cuda-version
 	run -0 bash -c 'eval "$(cudaenv init bash)"; before=$(env | grep -v ^OLDPWD | sort)
-		cd a; _cudaenv_hook 2>/dev/null
+		cd a 2>/dev/null
 		for nvcc in nvcc "$CUDACXX" "$CUDA_HOME/bin/nvcc"; do "$nvcc" 2>&1 | grep -c "12.4 is not installed"; done
 		cd ..; _cudaenv_hook; [ "$before" = "$(env | grep -v ^OLDPWD | sort)" ] && nvcc
-		cd a; _cudaenv_hook 2>/dev/null; cudaenv install --no-verify &>/dev/null; echo "$CUDA_HOME"'
+		cd a 2>/dev/null; cudaenv install --no-verify &>/dev/null; echo "$CUDA_HOME"'
 	assert_equal "${lines[*]}" "1 1 1 the system has it $VERSIONS/12.4.1"
 	given 13.0 --profile runtime
 	expect 127 "13.0.2 has no program 'nvcc'" exec 13.0 -- nvcc

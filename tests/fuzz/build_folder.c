@@ -16,7 +16,7 @@ static void read_back(const char *path)
 
 	build_folder_open(&folder, path);
 	build_folder_is_stale(&folder, "/", version_of("12.4"));
-	free(refresh_command(&folder, "12.4", "/src"));
+	free(refresh_command(&folder, "12.4", NULL, "/src"));
 	free(build_folder_describe(&folder));
 }
 

@@ -1,0 +1,109 @@
+/* What the launcher bin/nvcc runs before NVIDIA's nvcc. */
+#include "base/environ.h"
+#include "base/path.h"
+#include "base/process.h"
+#include "select/gencode.h"
+#include "shell/activation.h"
+#include "shell/guard.h"
+
+/* Build tools and people may ask any nvcc about itself. */
+static bool only_asks(const struct strv *argv)
+{
+	for (size_t i = 1; i < argv->len; i++)
+		if (!text_after(argv->items[i], "-"))
+			return false;
+	return argv->len > 1 &&
+	       text_matches(argv->items[argv->len - 1], "--version -V --help -h --list-gpu-* -*-ls");
+}
+
+/* The folder of an -I option, or NULL. */
+static const char *include_folder(const struct strv *argv, size_t index)
+{
+	const char *word = argv->items[index];
+	const char *rest = text_after(word, "-I") ?: text_after(word, "--include-path");
+
+	return rest && !*rest ? argv->items[index + 1] : rest ? rest + (*rest == '=') : NULL;
+}
+
+/* The build's -I folders outrank nvcc's own. Puts the toolkit's before one that has other CUDA headers. */
+static void prefer_own_headers(const struct prefix *prefix, struct strv *argv)
+{
+	auto_free char *own = path_join(prefix->path, "include/cuda_runtime_api.h");
+
+	for (size_t i = 1; i < argv->len; i++) {
+		const char *folder = include_folder(argv, i);
+		auto_free char *header = folder ? path_join(folder, path_name(own)) : NULL;
+
+		if (!header || !path_exists(header))
+			continue;
+		if (path_same(header, own))
+			return;
+
+		char *option = xasprintf("-I%s/include", prefix->path);
+
+		strv_add_owned(argv, option);
+		memmove(argv->items + i + 1, argv->items + i, (argv->len - 1 - i) * sizeof(char *));
+		argv->items[i] = option;
+		return;
+	}
+}
+
+/* Whether the file is a script for sh, with `text` near its start. */
+static bool is_script(const char *path, const char *text)
+{
+	auto_file FILE *file = fopen(path, "rb");
+	char start[4096] = "";
+
+	return file && fread(start, 1, sizeof(start) - 1, file) && text_after(start, "#!/bin/sh\n") &&
+	       strstr(start, text);
+}
+
+/* A site's own wrapper may find its files from its name, which the launcher has taken over. */
+static void keep_name_of_script(struct strv *argv)
+{
+	const char *real = argv->items[0];
+	scoped(strv) command = {0};
+
+	if (!text_ends(real, ".real") || !is_script(real, ""))
+		return;
+	strv_add_all(&command, ARGV("/bin/sh", "-c", ". \"$0.real\""));
+	strv_add_owned(&command, xstrndup(real, strlen(real) - strlen(".real")));
+	strv_add_all(&command, (const char *const *)argv->items + 1);
+	strv_clear(argv);
+	*argv = take(command);
+}
+
+int guard_nvcc(struct strv *argv, struct strv *env, struct error *err)
+{
+	scoped(guard) guard = {0};
+
+	strv_remove_at(argv, 0);
+	if (!argv->len)
+		return error_of(err, ERROR_USAGE, GUARD_NVCC_NAME " is run by bin/nvcc, not by hand");
+	/* This check replaces the header's, which would add a file to the build's dependencies. */
+	activation_drop_entry(env, GUARD_FLAGS_VARIABLE, GUARD_FLAGS);
+	if (only_asks(argv))
+		return 0;
+	guard_init(&guard);
+	if (guard_check_pin(&guard, err) < 0)
+		return -1;
+	if (guard.is_on) {
+		auto_free char *bin = path_parent(argv->items[0]);
+		auto_free char *own_bin = path_join(guard.prefix.path, "bin");
+
+		if (!path_same(bin, own_bin)) {
+			error_set(err, "%s is selected, but the build runs another toolkit's nvcc, %s/nvcc",
+				  guard.prefix.name, bin);
+			return guard_advise(&guard, bin, err);
+		}
+		prefer_own_headers(&guard.prefix, argv);
+	}
+	gencode_filter(argv, setting(GENCODE_GPUS));
+	keep_name_of_script(argv);
+	return 0;
+}
+
+bool guard_is_launcher(const char *nvcc)
+{
+	return is_script(nvcc, GUARD_NVCC_NAME);
+}
