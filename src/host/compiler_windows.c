@@ -11,7 +11,7 @@ enum {
 	TIMEOUT_MS = 30000
 };
 
-/* Run with no argument, it prints its version, among words of the user's language. */
+/* With no argument, cl.exe prints its version in a message in the user's language. */
 int msvc_probe(const char *name, struct compiler *compiler, struct error *err)
 {
 	scoped(process) cl = {.timeout_ms = TIMEOUT_MS};
@@ -73,8 +73,8 @@ static void list_studios(struct strv *folders)
 		text_lines(folders, strbuf_text(&run.output));
 }
 
-/* nvcc runs a studio's vcvars64.bat, which brings the headers of its default toolset. So only that will do.
- */
+/* nvcc runs Visual Studio's vcvars64.bat, which sets up the headers of the default toolset, so no other
+ * toolset can be used. */
 static char *default_compiler(const char *studio)
 {
 	auto_free char *text = file_text(studio, "VC/Auxiliary/Build/Microsoft.VCToolsVersion.default.txt");
@@ -120,7 +120,7 @@ char *msvc_of_prefix(const struct prefix *prefix)
 	if (environ_get(&env, "NVCC_CCBIN") && plan_reads_ccbin(&prefix->receipt.plan))
 		return xstrdup(environ_get(&env, "NVCC_CCBIN"));
 	path_find_all(&found, "cl", environ_get(&env, "PATH"));
-	/* An update of Visual Studio takes the old toolset's folder away. */
+	/* An update of Visual Studio deletes the old toolset's folder. */
 	return xstrdup(found.len ? found.items[0] : prefix->receipt.host_compiler);
 }
 
@@ -161,7 +161,7 @@ static int advise(const struct prefix *prefix, const char *used, const char *hos
 			  least % 100, most % 100);
 }
 
-/* Having no MSVC at all is no fault: a prefix also serves to run programs, and NVRTC needs none. */
+/* A machine without MSVC is not an error: a prefix can still run programs, and NVRTC needs no compiler. */
 int compiler_check_prefix(const struct prefix *prefix, struct error *err)
 {
 	auto_free char *header = file_text(prefix->path, HOST_CONFIG_HEADER);

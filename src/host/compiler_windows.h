@@ -13,7 +13,7 @@ must_check int msvc_check(const struct compiler *compiler, const char *host_conf
  * `found` empty if there is none.
  */
 void msvc_search(const char *host_config, struct compiler *found);
-/* The one that the prefix's nvcc gets once the prefix is selected; NULL if it gets none. */
+/* The cl.exe that nvcc runs when this prefix is selected; NULL if there is none. */
 char *msvc_of_prefix(const struct prefix *prefix);
-/* Why it gets none, and what to do. */
+/* Why nvcc finds no cl.exe, and what to do. */
 const char *msvc_absence(const struct prefix *prefix, char **remedy);

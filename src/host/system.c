@@ -53,8 +53,7 @@ char *system_kernel_module(void)
 	return NULL;
 }
 
-/* The major versions of g++ that each distribution packages; a row without a release is the family's guess.
- */
+/* The major versions of g++ that each distribution packages. A release of "*" is a guess for the others. */
 static const struct {
 	const char *id, *release, *command;
 	int majors[6];

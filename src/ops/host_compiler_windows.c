@@ -2,8 +2,7 @@
 #include "host/compiler_windows.h"
 #include "ops/host_compiler.h"
 
-/* If none fits, the newest is still recorded, so that the check can say what is wrong with it.
- */
+/* If none fits, the newest is still recorded, so that the check can say what is wrong with it. */
 int host_compiler_choose(const struct workspace *workspace, const struct compiler_choice *choice,
 			 const char *host_config, struct receipt *receipt, struct error *err)
 {
