@@ -67,7 +67,7 @@ static int run(struct call *call, struct error *err)
 	if (call_flag(call, "undo"))
 		return undo(call, &python, err);
 	if ((is_elsewhere && enter(call, python.folder, &sources, err) < 0) ||
-	    run_obtain(call, NULL, &prefix, err) < 0)
+	    run_obtain(call, NULL, &prefix, NULL, err) < 0)
 		return -1;
 	if (!prefix.name || !path_holds(prefix.path, PREFIX_NVCC)) {
 		error_set(err, "the selected version, %s, has no nvcc of cudaenv's to attach",

@@ -8,7 +8,7 @@ const struct command_group command_groups[] = {
 			     &adopt_command, &list_command, &info_command)},
 	{"Select", COMMANDS(&use_command, &local_command, &global_command, &switch_command, &current_command,
 			    &prefix_command, &which_command, &env_command, &exec_command, &run_in_command,
-			    &init_command, &completions_command)},
+			    &attach_command, &init_command, &completions_command)},
 	{"Check",
 	 COMMANDS(&verify_command, &doctor_command, &suggest_command, &explain_command, &libs_command)},
 	{"Share and maintain", COMMANDS(&lock_command, &mirror_command, &modulefiles_command, &repair_command,

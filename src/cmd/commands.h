@@ -3,7 +3,7 @@
 
 #include "ui/help.h"
 
-extern const struct command add_command, adopt_command, complete_command, completions_command,
+extern const struct command add_command, adopt_command, attach_command, complete_command, completions_command,
 	current_command, doctor_command, env_command, exec_command, explain_command, gc_command,
 	global_command, help_topic_command, info_command, init_command, install_command, libs_command,
 	list_command, local_command, lock_command, mirror_command, modulefiles_command, prefix_command,

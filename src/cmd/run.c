@@ -8,12 +8,12 @@
 #include "ui/print.h"
 
 /* Returns the status as a shell gives it. */
-static int run_and_wait(const struct call *call, const struct prefix *prefix, struct error *err)
+static int run_and_wait(const struct call *call, const struct prefix *prefix, struct machine *machine,
+			struct error *err)
 {
-	scoped(machine) machine = {0};
 	scoped(launch) launch = {0};
 
-	if (exec_prepare(call, prefix, &machine, &launch, err) < 0)
+	if (exec_prepare(call, prefix, machine, &launch, err) < 0)
 		return -1;
 	return process_attend(launch.argv.items, &launch.env, call_flag(call, "json"), err);
 }
@@ -22,14 +22,15 @@ static int run_and_wait(const struct call *call, const struct prefix *prefix, st
 static bool run_under(const struct call *call, const char *spec, json_t *json, struct strv *cells)
 {
 	scoped(prefix) prefix = {0};
+	scoped(machine) machine = {0};
 	struct error err;
 
 	print_note("== %s", spec);
 
-	int status = run_obtain(call, spec, &prefix, &err);
+	int status = run_obtain(call, spec, &prefix, &machine, &err);
 	int64_t started = clock_ms();
 
-	status = status < 0 ? -1 : run_and_wait(call, &prefix, &err);
+	status = status < 0 ? -1 : run_and_wait(call, &prefix, &machine, &err);
 
 	double seconds = (double)(clock_ms() - started) / 1000;
 	const char *name = prefix.name ?: status < 0 ? NULL : "system";
@@ -89,7 +90,7 @@ static int run(struct call *call, struct error *err)
 		return run_each(call, err);
 	if (call_flag(call, "json"))
 		return error_of(err, ERROR_USAGE, "--json goes with --each");
-	if (run_obtain(call, call_word(call), &prefix, err) < 0 ||
+	if (run_obtain(call, call_word(call), &prefix, &machine, err) < 0 ||
 	    exec_prepare(call, &prefix, &machine, &launch, err) < 0)
 		return -1;
 	return process_become(launch.argv.items, &launch.env, err);

@@ -41,8 +41,8 @@ static int obtain_chosen(struct installer *installer, struct auto_choice *automa
 			 struct error *err)
 {
 	struct choice *choice = &automatic->choice;
-	int found = choice->needs.len ? environment_toolkit_ensure(&installer->context,
-								   choice->items->spec.cuda, prefix, err)
+	int found = choice->needs.len ? environment_toolkit_obtain(&installer->context, &choice->items->spec,
+								   prefix, err)
 				      : 0;
 
 	if (found > 0)
@@ -134,7 +134,8 @@ static int warn_of_frameworks(struct context *context, struct auto_choice *autom
 	return 0;
 }
 
-int run_obtain(const struct call *call, const char *word, struct prefix *prefix, struct error *err)
+int run_obtain(const struct call *call, const char *word, struct prefix *prefix, struct machine *machine,
+	       struct error *err)
 {
 	scoped(installer) installer = {0};
 	scoped(selection) selection = {0};
@@ -157,5 +158,7 @@ int run_obtain(const struct call *call, const char *word, struct prefix *prefix,
 		return -1;
 	use_note_write(&call->roots, &selection);
 	*prefix = take(selection.prefix);
+	if (machine)
+		*machine = take(installer.context.machine);
 	return 0;
 }

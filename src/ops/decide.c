@@ -1,4 +1,5 @@
 #include "ops/decide.h"
+#include "ops/from_store.h"
 #include "ops/local_files.h"
 #include "select/forward_compat.h"
 
@@ -178,7 +179,8 @@ int decide(struct context *context, const struct workspace *workspace, const str
 	struct start *start = &decision.start;
 	struct plan *plan = &target->receipt.plan;
 
-	if (place_start(roots, &context->sources.catalog, order, start, err) < 0)
+	if (place_start(roots, &context->sources.catalog, order, start, err) < 0 ||
+	    from_store_plan(context, order, &start->held, err) < 0)
 		return -1;
 	target->is_foreign = start->serves && place_is_foreign(roots, &start->prefix);
 	if (target->is_foreign || (start->serves && !would_gain_compat(&start->held) &&

@@ -2,6 +2,7 @@
 #include "base/folder.h"
 #include "base/path.h"
 #include "ops/build.h"
+#include "ops/from_store.h"
 #include "resolve/selection_changes.h"
 #include "select/forward_compat.h"
 #include "source/conda.h"
@@ -155,7 +156,8 @@ static int fill_tree(struct context *context, struct installation *installation,
 	scoped(build) build = {.folder = folder, .stands_alone = true};
 
 	if (workspace_open(&workspace, work, "install --prefix", err) < 0 ||
-	    decide(context, &workspace, order, target, err) < 0)
+	    decide(context, &workspace, order, target, err) < 0 ||
+	    from_store_copy(context->roots, &target->receipt.plan, workspace.store, err) < 0)
 		return -1;
 	return build_target(context, installation, &workspace, order, target, &build, err);
 }
