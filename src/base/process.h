@@ -27,7 +27,7 @@ struct process {
 	void *handle, *job; /* on Windows */
 };
 
-/* Runs a program to its end. What it does is a result: only Ctrl-C and a failed fork are errors. */
+/* Runs a program to its end. Its failure is not an error here: only Ctrl-C and a failed fork are. */
 must_check int process_run(struct process *process, const char *const *argv, struct error *err);
 /* The same for a function, in a child that may hang or crash. What it writes to `fd` is the output. Not on
  * Windows. */
@@ -44,6 +44,9 @@ void process_clear(struct process *process);
 
 /* Becomes the program, looked for on the PATH of `env`. Returns only on failure. */
 must_check int process_become(char *const *argv, const struct strv *env, struct error *err);
-/* Runs it in the same way, on this terminal, but waits and returns its status as a shell gives it. */
+/*
+ * Runs it in the same way, on this terminal, but waits and returns its status as a shell gives it. Signals go
+ * to the program. One that means "stop" also reaches this process, once the program has ended.
+ */
 must_check int process_attend(char *const *argv, const struct strv *env, bool prints_to_stderr,
 			      struct error *err);

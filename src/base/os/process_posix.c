@@ -39,7 +39,7 @@ static bool is_silent(const struct process *process)
 	return process->pipes[0] < 0 && process->pipes[1] < 0;
 }
 
-/* Says whether there was anything to take. */
+/* Returns whether there was anything to read. */
 static bool collect(struct process *process, int wait_ms)
 {
 	struct pollfd watched[] = {{.fd = process->pipes[0], .events = POLLIN},
@@ -64,6 +64,13 @@ static bool collect(struct process *process, int wait_ms)
 	return true;
 }
 
+/* If our parent left SIGCHLD ignored, the kernel would discard the status of every child. */
+static pid_t fork_waitable(void)
+{
+	signal(SIGCHLD, SIG_DFL);
+	return fork();
+}
+
 static int spawn(struct process *process, void (*function)(int fd, const void *argument),
 		 const void *argument, struct error *err)
 {
@@ -74,7 +81,7 @@ static int spawn(struct process *process, void (*function)(int fd, const void *a
 	if (pipe2(output.fd, O_CLOEXEC) < 0 || pipe2(errors.fd, O_CLOEXEC) < 0)
 		return error_from_errno(err, "cannot make a pipe");
 
-	pid_t child = fork();
+	pid_t child = fork_waitable();
 
 	if (child < 0)
 		return error_from_errno(err, "cannot start a process");
@@ -189,25 +196,55 @@ void process_clear(struct process *process)
 	strbuf_clear(&process->errors);
 }
 
+/* `watched` is blocked. Returns the child's status, and the last signal that asks this process to stop. */
+static int wait_and_forward(pid_t child, const sigset_t *watched, int *stop)
+{
+	int status = 0;
+	siginfo_t info;
+
+	while (waitpid(child, &status, WNOHANG) == 0) {
+		int number = sigwaitinfo(watched, &info);
+
+		if (number < 0 || number == SIGCHLD)
+			continue;
+		/* The terminal has sent Ctrl-C and Ctrl-\ to the child too. */
+		if (info.si_code != SI_KERNEL || number == SIGHUP)
+			kill(child, number);
+		if (number != SIGUSR1 && number != SIGUSR2)
+			*stop = number;
+	}
+	return shell_status(status);
+}
+
 int process_attend(char *const *argv, const struct strv *env, bool prints_to_stderr, struct error *err)
 {
-	int status;
+	static const int signals[] = {SIGCHLD, SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2};
+	sigset_t watched, before;
+	int stop = 0;
 
 	fflush(stdout);
+	sigemptyset(&watched);
+	for (size_t i = 0; i < COUNT(signals); i++)
+		sigaddset(&watched, signals[i]);
+	sigprocmask(SIG_BLOCK, &watched, &before);
 
-	pid_t child = fork();
+	pid_t child = fork_waitable();
 
-	if (child < 0)
-		return error_from_errno(err, "cannot run '%s'", argv[0]);
 	if (!child) {
+		prctl(PR_SET_PDEATHSIG, SIGKILL);
+		sigprocmask(SIG_SETMASK, &before, NULL);
 		if (prints_to_stderr)
 			dup2(STDERR_FILENO, STDOUT_FILENO);
-		if (process_become(argv, env, err) < 0)
+		if (interrupt_check(err) == 0 && process_become(argv, env, err) < 0)
 			fprintf(stderr, "cudaenv: %s\n", err->message);
 		_exit(error_exit_status(err));
 	}
-	while (waitpid(child, &status, 0) < 0)
-		if (errno != EINTR)
-			return error_from_errno(err, "cannot wait for '%s'", argv[0]);
-	return shell_status(status);
+
+	int status = child < 0 ? error_from_errno(err, "cannot run '%s'", argv[0])
+			       : wait_and_forward(child, &watched, &stop);
+
+	sigprocmask(SIG_SETMASK, &before, NULL);
+	if (stop)
+		raise(stop);
+	return status;
 }
