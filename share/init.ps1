@@ -14,7 +14,7 @@ function global:_cudaenv_hook([string] $step = 'hook', [object[]] $words) {
 }
 
 # A function gets other arguments than a program would: no --, a list for a,b, and no sign that '*' was
-# quoted. This gives the code that passes $Words on as they were typed. Of the user's text it holds only numbers.
+# quoted. This gives the code that passes $Words on as they were typed. It copies no user text but numbers.
 function global:_cudaenv_arguments([string] $statement, [int] $count) {
     $call = [Management.Automation.Language.Parser]::ParseInput($statement, [ref] $null, [ref] $null).Find(
         { $args[0] -is [Management.Automation.Language.CommandAst] }, $false)
@@ -49,20 +49,20 @@ function global:cudaenv {
     param([Parameter(ValueFromRemainingArguments)] $Words = @(), [Parameter(ValueFromPipeline)] $_cudaenv_line)
 
     $statement = $MyInvocation.Statement
-    # PowerShell takes -V for its own -Verbose, and -d for -Debug. cudaenv is to answer, or refuse, those.
+    # PowerShell takes -V for its own -Verbose, and -d for -Debug. Pass them on to cudaenv.
     foreach ($taken in $PSBoundParameters.Keys.Where({ $_ -notin 'Words', '_cudaenv_line' })) {
         $Words, $statement = (@($Words | Select-Object -First 1) + "-$($taken[0])"), ''
     }
     $arguments = _cudaenv_arguments $statement $Words.Count
     $verb = if ($Words.Count) { $Words[0] }
     $outer = [Environment]::GetEnvironmentVariable('CUDAENV_SHELL')
-    $selects = $verb -cin 'use', 'local', 'pin', 'global', 'default', 'install', 'uninstall', 'adopt', 'lock'
+    $runs = $verb -cin 'exec', 'run'
     # cudaenv prints UTF-8, which on Windows is seldom what PowerShell expects. Other programs keep their own.
     $encoding = [Console]::OutputEncoding
-    $recodes = $IsWindows -and $encoding.CodePage -ne 65001 -and $verb -cnotin 'exec', 'run'
+    $recodes = $IsWindows -and $encoding.CodePage -ne 65001 -and -not $runs
     try {
         if ($recodes) { [Console]::OutputEncoding = [Text.UTF8Encoding]::new() }
-        if ($selects) { $env:CUDAENV_SHELL = 'hook' }
+        if (-not $runs) { $env:CUDAENV_SHELL = 'hook' }
         if ($MyInvocation.ExpectingInput) {
             $input | & ([scriptblock]::Create("`$input | & `$global:_cudaenv_program $arguments"))
         } else {
@@ -73,14 +73,44 @@ function global:cudaenv {
         if ($recodes) { [Console]::OutputEncoding = $encoding }
     }
     if ($global:LASTEXITCODE) {
-        # Only an error makes $? false after a function, which && and || go by. cudaenv has said why.
+        # Only an error makes $? false after a function, and && and || test $?. cudaenv has printed the reason.
         $ErrorActionPreference = 'Ignore'
         $PSCmdlet.WriteError([Management.Automation.ErrorRecord]::new([Exception]::new(), '', 0, $null))
     } elseif ($verb -ceq 'use') {
         _cudaenv_hook use @($Words | Select-Object -Skip 1)
-    } elseif ($selects) {
+    } else {
         _cudaenv_hook
     }
+}
+
+# Only a program that PowerShell starts itself reads and writes bytes; through a function they become text. So in
+# a pipe or a redirection, `cudaenv exec` and `cudaenv run` are the program. So is a subcommand in a variable.
+function global:_cudaenv_needs_bytes([string] $typed, [string] $statement) {
+    [Management.Automation.Language.Parser]::ParseInput($statement, [ref] $null, [ref] $null).FindAll(
+        { $args[0] -is [Management.Automation.Language.CommandAst] }, $false).Where({
+            $name, $verb = $_.GetCommandName(), @($_.CommandElements)[1..1]
+            ($_.Redirections.Count -or $_.Parent.PipelineElements.Count -gt 1) -and $verb -and
+            (-not $name -or $name -eq $typed) -and
+            ($verb[0] -isnot [Management.Automation.Language.StringConstantExpressionAst] -or
+                $verb[0].Value -cin 'exec', 'run')
+        }).Count
+}
+
+& {
+    if (-not (Test-Path variable:global:_cudaenv_on_lookup)) {
+        $global:_cudaenv_on_lookup = [EventHandler[Management.Automation.CommandLookupEventArgs]] {
+            $succeeded, $found = $global:?, $args[1].Command
+            if ($found -is [Management.Automation.AliasInfo]) { $found = $found.ResolvedCommand }
+            if ($found -is [Management.Automation.FunctionInfo] -and $found.Name -eq 'cudaenv' -and
+                (_cudaenv_needs_bytes $args[1].CommandName @(Get-PSCallStack)[1].Position.Text)) {
+                $args[1].Command = $ExecutionContext.InvokeCommand.GetCommand($global:_cudaenv_program, 'Application')
+            }
+            # This runs before every command, and must leave $? as it was.
+            if (-not $succeeded) { Write-Error '' -ErrorAction Ignore }
+        }
+    }
+    $others = [Delegate]::Remove($ExecutionContext.InvokeCommand.PostCommandLookupAction, $global:_cudaenv_on_lookup)
+    $ExecutionContext.InvokeCommand.PostCommandLookupAction = [Delegate]::Combine($others, $global:_cudaenv_on_lookup)
 }
 
 & {

@@ -128,3 +128,27 @@ powershell() {
 	local new='a $b [moved]'
 	assert_output "old/bin:/mine old old $new/bin:$new/bin/x64:old/bin:/mine $new $new $new"
 }
+
+@test "exec and run carry bytes through a redirection and a pipe" {
+	given 12.4
+	head -c 4096 /dev/urandom >in
+	install -D -t "$T/a [b]" "$BUILD"/cudaenv{,-shim}
+	PATH="$T/a [b]:$PATH" powershell <<-END
+		$INIT
+		Set-Alias ce cudaenv
+		\$words = 'exec', '12.4', '--', 'cat', 'in'
+		function wrapper { cudaenv @args > wrapped }
+		cudaenv exec 12.4 -- cat in > redirected
+		cat in | cudaenv run 12.4 -- cat | dd of=piped status=none
+		ce exec 12.4 -- cat in > aliased
+		wrapper @words
+		cudaenv use 12.4 > \$null
+		\$env:CUDA_HOME -replace '.*/'
+		function status { \$global:? }
+		sh -c 'exit 1'; status
+		sh -c 'exit 0'; status
+		\$Error.Count
+	END
+	assert_output '12.4.1 False True 0'
+	for copy in redirected piped aliased wrapped; do cmp in "$copy"; done
+}
