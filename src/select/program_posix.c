@@ -2,8 +2,10 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "select/program.h"
+#include "select/shim_origin.h"
 
 #include <errno.h>
+#include <sys/auxv.h>
 #include <unistd.h>
 
 bool program_is_shim(const char *path)
@@ -22,10 +24,12 @@ bool program_only_hands_on(const char *nvcc)
 
 char *program_shim_root(void)
 {
-	auto_free char *self = path_of_self();
+	const char *started_as = (const char *)getauxval(AT_EXECFN); /* NOLINT(performance-no-int-to-ptr) */
+	bool is_origin = started_as && text_ends(started_as, "/" SHIM_ORIGIN);
+	auto_free char *self = is_origin ? xstrdup(started_as) : path_of_self();
 	auto_free char *shims = path_parent(self);
 
-	return text_is(path_name(self), SHIM_COPY) ? path_parent(shims) : NULL;
+	return is_origin || text_is(path_name(self), SHIM_COPY) ? path_parent(shims) : NULL;
 }
 
 bool program_leads_to(const char *path, const char *shim)
