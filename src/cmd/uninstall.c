@@ -85,10 +85,10 @@ const struct command uninstall_command = {
 	.examples = "uninstall 12.4.1-cudnn8.9.7\nuninstall 11.8 12.1\nuninstall --unused --dry-run",
 	.options =
 		OPTIONS({.name = "all", .help = "every prefix of your own data directory"},
-			{.name = "unused", .help = "every prefix that nothing uses, and then free its space"},
+			{.name = "unused", .help = "every prefix that nothing uses; then run gc"},
 			{.name = "days",
 			 .value = "N",
-			 .help = "with --unused: keep those used in the last N days (30)"},
+			 .help = "with --unused: keep those used in N days (30)"},
 			{.name = "dry-run", .help = "say what would be removed, and change nothing"},
 			{.name = "force", .help = "even if it is in use"}),
 	.max_words = ANY_NUMBER,
