@@ -84,7 +84,7 @@ static int run(struct call *call, struct error *err)
 const struct command attach_command = {
 	.name = "attach",
 	.arguments = "[ENV]",
-	.summary = "give a Python environment its toolkit, for plain python and Jupyter",
+	.summary = "give plain python and Jupyter their environment's toolkit",
 	.examples = "attach\nattach ~/envs/vllm\nattach --undo",
 	.options = OPTIONS({.name = "undo", .help = "take the toolkit away again"}, OPTION_SOURCE,
 			   OPTION_JOBS, OPTION_OFFLINE, OPTION_NO_VERIFY),
