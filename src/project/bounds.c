@@ -4,8 +4,7 @@
 
 #define VERSION_TAIL "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.*+_-"
 
-/* Below 2.5.0 is up to 2.4. */
-static struct version predecessor(struct version version)
+struct version version_predecessor(struct version version)
 {
 	while (version.count > 1 && !version.part[version.count - 1])
 		version.count--;
@@ -31,7 +30,7 @@ static bool read_clause(const char *sign, struct version version, struct range *
 	else if (text_is(sign, "^"))
 		*clause = (struct range){version, version_cut(version, version.part[0] ? 1 : 2)};
 	else if (text_is(sign, "<"))
-		clause->to = predecessor(version);
+		clause->to = version_predecessor(version);
 	else if (text_is(sign, "<="))
 		clause->to = padded;
 	else if (text_is(sign, ">="))
@@ -56,7 +55,7 @@ static bool parse_clauses(const char *text, struct range *bounds)
 
 		size_t digits = strspn(text, "0123456789");
 
-		/* Nothing of CUDA's has an epoch or a time stamp for a version. */
+		/* No CUDA package has an epoch or a time stamp as its version. */
 		if (digits > 9 || (digits && text[digits] == '!' && text[digits + 1] != '='))
 			return true;
 		if (*text != '*' && (!version_scan(text, &version) || !read_clause(sign, version, &clause)))
@@ -132,7 +131,8 @@ struct flavour flavour_of_index(const char *url, const char *framework)
 	for (size_t i = parts.len; i-- > 1;) {
 		struct flavour flavour = flavour_of(parts.items[i]);
 
-		/* Its mirrors have other names, but so have the indexes of other projects' CPU builds. */
+		/* A mirror may lack "torch" in its URL. Then only /whl/cuNNN counts: other projects have
+		 * /whl/cpu too. */
 		bool is_torchs = text_matches(parts.items[i], "cu[0-9]* cpu* rocm* xpu pytorch-*") &&
 				 (strstr(url, "torch") || (strstr(url, "/whl/") && flavour.cuda.count));
 

@@ -4,8 +4,6 @@
 
 #include <stdarg.h>
 
-#define DOCUMENT_LIMIT (32 * MIB)
-
 static const struct node absent;
 
 int document_error(struct error *err, const char *path, int line, const char *format, ...)
@@ -17,15 +15,15 @@ int document_error(struct error *err, const char *path, int line, const char *fo
 	vsnprintf(cause, sizeof(cause), format, arguments);
 	va_end(arguments);
 	error_set(err, "cannot read %s:%d: %s", path, line, cause);
-	return error_hint(err, "mend the file, or name what to read: cudaenv suggest FILE...");
+	return error_hint(err, "fix the file, or name the files to read: cudaenv suggest FILE...");
 }
 
-int document_load(const char *path, struct strbuf *text, struct error *err)
+int document_load_within(const char *path, int64_t limit, struct strbuf *text, struct error *err)
 {
 	scoped(strbuf) raw = {0};
 	int line = 1;
 
-	if (file_read(path, DOCUMENT_LIMIT, &raw, err) < 0)
+	if (file_read(path, limit, &raw, err) < 0)
 		return -1;
 	text_narrow(&raw);
 	strbuf_puts(text, "");
@@ -33,6 +31,8 @@ int document_load(const char *path, struct strbuf *text, struct error *err)
 	     line++) {
 		size_t len = strcspn(at, "\r\n");
 
+		if (line > limit / 32)
+			return document_error(err, path, line, "the file has too many lines");
 		strbuf_add(text, at, len);
 		strbuf_puts(text, "\n");
 		at += len;
@@ -43,11 +43,29 @@ int document_load(const char *path, struct strbuf *text, struct error *err)
 	return 0;
 }
 
+int document_load(const char *path, struct strbuf *text, struct error *err)
+{
+	return document_load_within(path, LIST_LIMIT, text, err);
+}
+
 const struct node *node_member(const struct node *map, const char *key)
 {
-	node_each (member, map)
+	const struct node *merged = &absent;
+
+	node_each (member, map) {
 		if (text_is(member->key, key))
 			return member;
+		if (member->key && *member->key == '<' && text_is(member->key, "<<"))
+			merged = member;
+	}
+	if (merged->kind == NODE_MAP)
+		return node_member(merged, key);
+	node_each (other, merged) {
+		const struct node *found = node_member(other, key);
+
+		if (node_exists(found))
+			return found;
+	}
 	return &absent;
 }
 
@@ -64,14 +82,6 @@ const struct node *node_at(const struct node *map, const char *path)
 const char *node_text(const struct node *map, const char *path)
 {
 	return node_at(map, path)->text ?: "";
-}
-
-bool node_holds(const struct node *list, const char *text)
-{
-	node_each (item, list)
-		if (text_is(item->text, text))
-			return true;
-	return false;
 }
 
 void node_clear(struct node *node)

@@ -4,19 +4,22 @@
 
 #define BARE "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-"
 
-enum {
-	MOST_KEYS = 10000
-};
-
 struct parser {
 	const char *path, *at;
 	int line;
 	struct error *err;
+	size_t cost;
 };
 
 static int fail(struct parser *parser, const char *cause)
 {
 	return document_error(parser->err, parser->path, parser->line, "%s", cause);
+}
+
+static int spend(struct parser *parser, size_t cost)
+{
+	parser->cost += cost;
+	return parser->cost > DOCUMENT_BUDGET ? fail(parser, "the file has too many values") : 0;
 }
 
 static bool accept(struct parser *parser, const char *token)
@@ -77,6 +80,8 @@ static int parse_string(struct parser *parser, char **out)
 	       !accept(parser, is_long ? three : one)) {
 		if (!*parser->at || (*parser->at == '\n' && !is_long))
 			return document_error(parser->err, parser->path, first_line, "a string does not end");
+		if (text.len > DOCUMENT_LONGEST_VALUE)
+			return fail(parser, "a string is too long");
 		parser->line += *parser->at == '\n';
 		if (is_literal || !accept(parser, "\\"))
 			strbuf_add(&text, parser->at++, 1);
@@ -87,7 +92,7 @@ static int parse_string(struct parser *parser, char **out)
 	return 0;
 }
 
-/* Follows a dotted key from `*node`, making tables on the way. What it has just made has no line yet. */
+/* Follows a dotted key from `*node`, creating tables on the way. A node that it creates has no line yet. */
 static int parse_key(struct parser *parser, struct node **node, int *depth)
 {
 	do {
@@ -108,9 +113,12 @@ static int parse_key(struct parser *parser, struct node **node, int *depth)
 		if (map->kind == NODE_LIST && map->len)
 			map = &map->items[map->len - 1];
 		if (map->kind != NODE_MAP)
-			return fail(parser, "a key goes through a value that is no table");
-		if (++*depth > DOCUMENT_DEPTH || map->len > MOST_KEYS)
-			return fail(parser, "a table is too deep or too large");
+			return fail(parser, "a dotted key goes through a value that is not a table");
+		if (++*depth > DOCUMENT_DEPTH)
+			return fail(parser, "a table is nested too deeply");
+		if (spend(parser,
+			  map->len ? 1 + map->len / DOCUMENT_STEPS_PER_UNIT : DOCUMENT_CONTAINER_COST) < 0)
+			return -1;
 		map->line = map->line ?: parser->line;
 		*node = (struct node *)node_member(map, key);
 		if (!node_exists(*node))
@@ -125,6 +133,9 @@ static int parse_pair(struct parser *parser, struct node *map, int depth);
 static int parse_scalar(struct parser *parser, struct node *node)
 {
 	size_t len = strspn(parser->at, BARE "+.:");
+
+	if (len > DOCUMENT_LONGEST_VALUE)
+		return fail(parser, "a value is too long");
 
 	/* A space may stand between a date and its time. */
 	if (len == strlen("1979-05-27") && parser->at[len] == ' ' && strspn(parser->at + len + 1, "012"))
@@ -143,7 +154,7 @@ static int parse_value(struct parser *parser, struct node *node, int depth)
 		return *parser->at == '"' || *parser->at == '\'' ? parse_string(parser, &node->text)
 								 : parse_scalar(parser, node);
 	if (depth > DOCUMENT_DEPTH)
-		return fail(parser, "a value is too deep");
+		return fail(parser, "a value is nested too deeply");
 
 	const char *end = node->kind == NODE_LIST ? "]" : "}";
 
@@ -151,6 +162,8 @@ static int parse_value(struct parser *parser, struct node *node, int depth)
 		if (!*parser->at)
 			return document_error(parser->err, parser->path, node->line, "its '%s' is missing",
 					      end);
+		if (node->kind == NODE_LIST && spend(parser, node->len ? 1 : DOCUMENT_CONTAINER_COST) < 0)
+			return -1;
 		if ((node->kind == NODE_LIST ? parse_value(parser, vec_push(node), depth + 1)
 					     : parse_pair(parser, node, depth)) < 0)
 			return -1;

@@ -1,4 +1,4 @@
-/* YAML through libyaml, and JSON too: it is YAML, and libyaml tells the line of each value. */
+/* YAML, through libyaml. JSON is read as YAML too, because libyaml gives the line of each value. */
 #include "base/text.h"
 #include "project/document.h"
 
@@ -9,10 +9,13 @@ struct parser {
 	yaml_event_t event;
 	const char *path;
 	struct error *err;
+	struct node anchors; /* a copy of each node that has an anchor, with the anchor as its key */
+	size_t cost;
 };
 
 static void parser_clear(struct parser *parser)
 {
+	node_clear(&parser->anchors);
 	yaml_event_delete(&parser->event);
 	yaml_parser_delete(&parser->yaml);
 }
@@ -27,25 +30,77 @@ static int advance(struct parser *parser)
 
 	int line = (int)yaml->problem_mark.line + 1;
 
-	/* Of bytes that are not UTF-8, only the offset is told. */
+	/* For invalid UTF-8, libyaml gives an offset and no line. */
 	for (size_t i = 0; yaml->error == YAML_READER_ERROR && i < yaml->problem_offset; i++)
 		line += yaml->input.string.start[i] == '\n';
 	return document_error(parser->err, parser->path, line, "%s", yaml->problem ?: "it is too large");
 }
 
-/* An alias stays empty, so that a small file cannot grow into a huge tree. */
+/* Copies count too, so that aliases cannot expand a small file into a huge tree. */
+static int charge(struct parser *parser, const struct node *node, size_t steps, int depth)
+{
+	int line = (int)parser->event.start_mark.line + 1;
+
+	parser->cost +=
+		(node->kind == NODE_TEXT ? 1 : DOCUMENT_CONTAINER_COST) + steps / DOCUMENT_STEPS_PER_UNIT;
+	if (depth > DOCUMENT_DEPTH)
+		return document_error(parser->err, parser->path, line, "a value is nested too deeply");
+	if (parser->cost > DOCUMENT_BUDGET)
+		return document_error(parser->err, parser->path, line, "the file has too many values");
+	return 0;
+}
+
+/* Leaves the key of `copy` as it is. */
+static int copy_node(struct parser *parser, struct node *copy, const struct node *node, int depth)
+{
+	if (charge(parser, node, strlen(node->text ?: "") + strlen(node->key ?: ""), depth) < 0)
+		return -1;
+	copy->kind = node->kind;
+	copy->line = node->line;
+	copy->text = xstrdup(node->text);
+	node_each (item, node) {
+		struct node *child = vec_push(copy);
+
+		child->key = xstrdup(item->key);
+		if (copy_node(parser, child, item, depth + 1) < 0)
+			return -1;
+	}
+	return 0;
+}
+
+static int follow_alias(struct parser *parser, struct node *node, int depth)
+{
+	if (charge(parser, node, parser->anchors.len, depth) < 0)
+		return -1;
+	/* Backwards, because an anchor may be defined again. */
+	for (size_t i = parser->anchors.len; i--;)
+		if (text_is(parser->anchors.items[i].key, (const char *)parser->event.data.alias.anchor))
+			return copy_node(parser, node, &parser->anchors.items[i], depth);
+	return document_error(parser->err, parser->path, node->line, "an alias has no anchor before it");
+}
+
 static int parse_node(struct parser *parser, struct node *node, int depth)
 {
 	const yaml_event_t *event = &parser->event;
+	auto_free char *anchor = NULL;
 
 	node->line = (int)event->start_mark.line + 1;
-	node->kind = event->type == YAML_SEQUENCE_START_EVENT  ? NODE_LIST
-		     : event->type == YAML_MAPPING_START_EVENT ? NODE_MAP
-							       : NODE_TEXT;
-	if (event->type == YAML_SCALAR_EVENT)
+	if (event->type == YAML_ALIAS_EVENT)
+		return follow_alias(parser, node, depth);
+	if (event->type == YAML_SEQUENCE_START_EVENT) {
+		node->kind = NODE_LIST;
+		anchor = xstrdup((const char *)event->data.sequence_start.anchor);
+	} else if (event->type == YAML_MAPPING_START_EVENT) {
+		node->kind = NODE_MAP;
+		anchor = xstrdup((const char *)event->data.mapping_start.anchor);
+	} else if (event->type == YAML_SCALAR_EVENT) {
+		if (event->data.scalar.length > DOCUMENT_LONGEST_VALUE)
+			return document_error(parser->err, parser->path, node->line, "a value is too long");
 		node->text = xstrdup((const char *)event->data.scalar.value);
-	if (depth > DOCUMENT_DEPTH)
-		return document_error(parser->err, parser->path, node->line, "a value is too deep");
+		anchor = xstrdup((const char *)event->data.scalar.anchor);
+	}
+	if (charge(parser, node, 0, depth) < 0)
+		return -1;
 	while (node->kind != NODE_TEXT) {
 		scoped(node) key = {0};
 
@@ -63,7 +118,13 @@ static int parse_node(struct parser *parser, struct node *node, int depth)
 		if (parse_node(parser, child, depth + 1) < 0)
 			return -1;
 	}
-	return 0;
+	if (!anchor)
+		return 0;
+
+	struct node *kept = vec_push(&parser->anchors);
+
+	kept->key = take(anchor);
+	return copy_node(parser, kept, node, depth);
 }
 
 int document_parse_yaml(const char *path, const char *text, struct node *top, struct error *err)
@@ -107,7 +168,7 @@ int document_parse_json(const char *path, const char *text, struct node *top, st
 		for (size_t i = 0; i < blank; i++)
 			at[i] = at[i] == '\n' ? '\n' : ' ';
 		in_string ^= *at == '"';
-		/* YAML knows neither surrogates nor, before 1.2, an escaped slash. */
+		/* libyaml rejects JSON's surrogate pairs and escaped slashes. */
 		if (in_string && *at == '\\' && at[1] && strchr("u/", *++at))
 			at[-1] = '/';
 	}

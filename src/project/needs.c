@@ -12,6 +12,12 @@ struct need need_of(enum need_kind kind, const char *name, const char *title, co
 struct need_option *need_add_option(struct need *need, struct range cuda)
 {
 	struct need_option *option = vec_push(need);
+	bool is_exact = cuda.to.count > 1 && version_matches(cuda.from, version_cut(cuda.to, 2));
+
+	if (is_exact)
+		need->specificity = need->kind == NEED_PACKAGE ? SPECIFIC_HINT : SPECIFIC_BUILD;
+	else if (cuda.to.count || cuda.from.count)
+		need->specificity = cuda.to.count ? SPECIFIC_RANGE : SPECIFIC_FLOOR;
 
 	option->build.cuda_from = version_cut(cuda.from, 2);
 	option->build.cuda_to = version_cut(cuda.to, 2);
@@ -42,10 +48,12 @@ void needs_add(struct needs *needs, struct need *need)
 	*vec_push(needs) = take(*need);
 }
 
-/* A build for CUDA says more than one that is unclear, and that more than one for the CPU. */
-static int standing(const struct need *need)
+/* Which of two needs of one name is kept: a known CUDA build, then an unclear one, then a CPU build. */
+static int precedence(const struct need *need)
 {
-	return need->len ? 3 : need->unclear ? 2 : !need->by_default;
+	if (need->len)
+		return need->specificity == SPECIFIC_NONE ? 3 : 4;
+	return need->unclear ? 2 : !need->by_default;
 }
 
 void needs_offer(struct needs *needs, struct need *need)
@@ -55,10 +63,11 @@ void needs_offer(struct needs *needs, struct need *need)
 
 	if (!earlier) {
 		needs_add(needs, &offered);
-	} else if (standing(&offered) > standing(earlier)) {
+	} else if (precedence(&offered) > precedence(earlier)) {
 		need_clear(earlier);
 		*earlier = take(offered);
-	} else if (offered.len && earlier->len < MOST_OPTIONS) {
+	} else if (offered.len && precedence(&offered) == precedence(earlier) &&
+		   earlier->len < MOST_OPTIONS) {
 		bool is_alike =
 			version_compare(earlier->items->build.cuda_from, offered.items->build.cuda_from) == 0;
 
@@ -66,7 +75,12 @@ void needs_offer(struct needs *needs, struct need *need)
 			*vec_push(earlier) = *option;
 		if (!is_alike)
 			text_replace(&earlier->title, xstrdup(earlier->name));
+		if (offered.specificity > earlier->specificity) {
+			earlier->specificity = offered.specificity;
+			earlier->releases = offered.releases;
+		}
 		earlier->by_default &= offered.by_default;
+		earlier->is_implied &= offered.is_implied;
 		earlier->brings_cudnn |= offered.brings_cudnn;
 	}
 }

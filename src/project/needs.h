@@ -1,5 +1,7 @@
-/* What something asks of a toolkit: any one of a need's options will do, and all of a list's needs must be
- * met. */
+/*
+ * A need is what one package, image or build file requires of a toolkit. A toolkit meets a need if it matches
+ * any one of the need's options, and it must meet every need in a list.
+ */
 #pragma once
 
 #include "project/bounds.h"
@@ -11,21 +13,31 @@ struct framework_build {
 	struct version cudnn_from, cudnn_to;
 	struct version cc_min, cc_max; /* the GPUs that it has code for; no cc_max if it has PTX too */
 	bool needs_cudnn;              /* it uses cuDNN, and no wheel or conda package brings one */
-	bool brings_libraries;         /* it runs with a driver alone, and takes a toolkit only to compile */
+	bool brings_libraries;         /* it runs with a driver alone, and needs a toolkit only to compile */
 };
 
 struct need_option {
 	struct framework_build build;
-	struct version release; /* the framework's newest that has this build */
-	int rank;               /* 0 is what would be installed; the others take a pin or another index */
+	struct version release; /* the framework's newest release that has this build */
+	int rank;               /* 0 is what would be installed; the others need a pin or another index */
 	bool is_elsewhere;      /* PyPI has another build of that release */
 };
 
 enum need_kind {
 	NEED_TOOLKIT,   /* an image, a conda package or a build script names the toolkit itself */
-	NEED_PROGRAM,   /* by the sonames that it loads */
-	NEED_FRAMEWORK, /* from CUDA 11, another minor of its major serves too, less well */
-	NEED_PACKAGE,   /* likewise, and it has no say in which GPUs can run */
+	NEED_PROGRAM,   /* a program, known by the sonames that it loads */
+	NEED_FRAMEWORK, /* from CUDA 11, another minor of the same major also works, but is a worse match */
+	NEED_PACKAGE,   /* the same, but it does not limit which GPUs can be used */
+};
+
+/* How closely a need determines the CUDA version. More specific evidence refines less specific evidence. */
+enum specificity {
+	SPECIFIC_NONE,    /* torch, torch>=2.1 */
+	SPECIFIC_FLOOR,   /* CUDA 11.8 or later */
+	SPECIFIC_RANGE,   /* cupy-cuda12x */
+	SPECIFIC_HINT,    /* one minor, but indirectly: spconv-cu118, or a sentence in the README */
+	SPECIFIC_RELEASE, /* torch==2.6.0, which has one default build */
+	SPECIFIC_BUILD,   /* torch+cu121, cudatoolkit=11.8, an image */
 };
 
 #define NEED_OF_CONDA "conda's toolkit"
@@ -33,13 +45,16 @@ enum need_kind {
 
 struct need {
 	enum need_kind kind;
-	char *name;    /* "torch": what a need of the same name replaces, or is an alternative to */
-	char *title;   /* "torch 2.4.1" */
-	char *where;   /* "requirements.txt:3"; NULL for an argument */
-	char *unclear; /* why it has no options, though it may well be for CUDA */
+	char *name;                   /* "torch"; needs of one name replace each other, or are alternatives */
+	char *title;                  /* "torch 2.4.1" */
+	char *where;                  /* "requirements.txt:3"; NULL for an argument */
+	char *unclear;                /* why it has no options, although it is probably for CUDA */
 	enum accelerator accelerator; /* only CUDA has options */
 	bool by_default; /* nothing names the build, so it says little of what the project is for */
 	bool is_pinned;
+	bool is_implied; /* a torch that is not listed, but that another package brings */
+	enum specificity specificity;
+	struct range releases; /* the releases of a framework that are allowed */
 	bool brings_cudnn;
 	VEC(struct need_option);
 };
@@ -57,7 +72,8 @@ bool need_is_for_cuda(const struct need *need);
 char *need_subject(const struct need *need);
 void need_clear(struct need *need);
 
-/* Each takes `need`. needs_offer makes it an alternative to an earlier need of its name. */
+/* Both take ownership of `need`. needs_offer merges it into an earlier need of its name, as an alternative.
+ */
 void needs_add(struct needs *needs, struct need *need);
 void needs_offer(struct needs *needs, struct need *need);
 void needs_add_copy(struct needs *needs, const struct need *need);

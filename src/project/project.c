@@ -4,55 +4,67 @@
 #include "project/reader.h"
 #include "select/pin.h"
 
-#include <sys/stat.h>
+#define GUIDE                                                                                                \
+	"{[Ii]nstall,INSTALL,[Ii]nstallation,INSTALLATION,[Ss]etup,SETUP,get_started,getting_started}.{md,"  \
+	"rst}"
 
-enum rank {
-	RANK_LOCKS,
-	RANK_DECLARATIONS,
-};
-
-static const struct format {
-	int (*read)(const struct reading *file);
-	enum rank rank;
-	enum role unless_said; /* of the others, where their names say nothing */
-	const char *names;     /* patterns for a file that is given by name */
-	const char *main;      /* a glob for the project's own */
+struct format {
+	reader *read;
+	int64_t limit;
+	const char *names; /* patterns for a file that is given by name */
+	const char *main;  /* a glob for the project's own files */
+	enum role main_role;
 	const char *others;
-} formats[] = {
-	{read_python_lock, RANK_LOCKS, ROLE_OPTIONAL, "uv.lock poetry.lock pdm.lock pylock*.toml",
-	 "{uv.lock,poetry.lock,pdm.lock,pylock.toml}", "pylock.*.toml"},
-	{read_pixi_lock, RANK_LOCKS, ROLE_OPTIONAL, "pixi.lock", "pixi.lock"},
-	{read_pixi, RANK_DECLARATIONS, ROLE_OPTIONAL, "pixi.toml", "pixi.toml"},
-	{read_pyproject, RANK_DECLARATIONS, ROLE_OPTIONAL, "*.toml", "pyproject.toml"},
-	{read_cmake, RANK_DECLARATIONS, ROLE_OPTIONAL, "CMakeLists.txt *.cmake", "CMakeLists.txt"},
-	{read_requirements, RANK_DECLARATIONS, ROLE_ALWAYS, "*.txt *.in", "[Rr]equirements.txt",
-	 "requirements?*.txt"},
-	{read_requirements, RANK_DECLARATIONS, ROLE_OPTIONAL, "", NULL,
-	 "{?*requirements.txt,requirements.in,"
-	 "requirements/{requirements,base,main,common,runtime,build,*torch*,*cuda*,*cu[0-9]*,*[cg]pu*}.txt}"},
-	{read_environment, RANK_DECLARATIONS, ROLE_OPTIONAL, "*.yml *.yaml", "environment.{yml,yaml}",
-	 "{env*,conda*}.{yml,yaml}"},
-	{read_dockerfile, RANK_DECLARATIONS, ROLE_OPTIONAL, "*[Dd]ockerfile* Containerfile*",
-	 "{Dockerfile,dockerfile,Containerfile}", "{,docker/,.devcontainer/}{Dockerfile*,*.[Dd]ockerfile}"},
-	{read_devcontainer, RANK_DECLARATIONS, ROLE_OPTIONAL, "*devcontainer*.json",
-	 "{.devcontainer/,.,}devcontainer.json", ".devcontainer/*/devcontainer.json"},
+	enum role other_role; /* unless the file's name says which hardware it is for */
 };
 
-static int read_as(struct project *project, const struct format *format, const char *path, enum role role,
-		   struct error *err)
-{
-	scoped(strbuf) text = {0};
+static const struct format locks[] = {
+	{read_python_lock, LOCK_LIMIT, "uv.lock poetry.lock pdm.lock pylock*.toml",
+	 "{uv.lock,poetry.lock,pdm.lock,pylock.toml}", ROLE_ALWAYS, "pylock.*.toml", ROLE_OPTIONAL},
+	{read_pixi_lock, LOCK_LIMIT, "pixi.lock", "pixi.lock", ROLE_ALWAYS},
+	{0},
+};
 
-	if (document_load(path, &text, err) < 0)
-		return -1;
-	return format->read(&(struct reading){project, path, text.data, role, err});
-}
+/* In the order of reading. A file that is given by name is read as the first format that matches. */
+static const struct format formats[] = {
+	{read_pixi, LIST_LIMIT, "pixi.toml", "pixi.toml", ROLE_ALWAYS},
+	{read_pyproject, LIST_LIMIT, "*.toml", "pyproject.toml", ROLE_ALWAYS},
+	{read_setup_py, SCRIPT_LIMIT, "setup*.py", "setup.py", ROLE_ALWAYS},
+	{read_setup_cfg, SCRIPT_LIMIT, "setup.cfg", "setup.cfg", ROLE_ALWAYS},
+	{read_cmake, SCRIPT_LIMIT, "CMakeLists.txt *.cmake", "CMakeLists.txt", ROLE_ALWAYS},
+	{read_makefile, SCRIPT_LIMIT, "*[Mm]akefile* *.mk", "{GNUm,M,m}akefile", ROLE_ALWAYS,
+	 "{src,cuda}/Makefile", ROLE_OPTIONAL},
+	{read_requirements, LIST_LIMIT, "*.txt *.in", "[Rr]equirements.txt", ROLE_ALWAYS,
+	 "requirements?*.txt", ROLE_ALWAYS},
+	{read_requirements, LIST_LIMIT, "",
+	 .others = "{?*requirements.txt,requirements.in,"
+		   "requirements/"
+		   "{requirements,base,main,common,runtime,build,*torch*,*cuda*,*cu[0-9]*,*[cg]pu*}.txt}",
+	 ROLE_OPTIONAL},
+	{read_environment, LIST_LIMIT, "*.yml *.yaml", "environment.{yml,yaml}", ROLE_ALWAYS,
+	 "{env*,conda*}.{yml,yaml}", ROLE_OPTIONAL},
+	{read_dockerfile, SCRIPT_LIMIT, "*[Dd]ockerfile* Containerfile*",
+	 "{Dockerfile,dockerfile,Containerfile}", ROLE_CONTAINER,
+	 "{,[Dd]ocker/,.devcontainer/}{[Dd]ockerfile*,*.[Dd]ockerfile}", ROLE_OPTIONAL},
+	{read_devcontainer, SCRIPT_LIMIT, "*devcontainer*.json", "{.devcontainer/,.,}devcontainer.json",
+	 ROLE_CONTAINER, ".devcontainer/*/devcontainer.json", ROLE_OPTIONAL},
+	{read_readme, SCRIPT_LIMIT, "*.md *.rst README",
+	 .others = "{[Rr][Ee][Aa][Dd][Mm][Ee]{.md,.MD,.rst,.txt,},{,doc/,docs/,docs/en/,docs/source/}" GUIDE
+		   "}",
+	 ROLE_INSTRUCTION},
+	{read_script, SCRIPT_LIMIT, "*.sh",
+	 .others = "{,scripts/,tools/}{install*,setup*,env*,*[-_]{install,setup,env}}.sh", ROLE_INSTRUCTION},
+	{0},
+};
 
 static const struct format *format_of(const char *path)
 {
-	for (const struct format *format = formats; format < formats + COUNT(formats); format++)
-		if (text_matches(path_name(path), format->names))
-			return format;
+	const struct format *const lists[] = {locks, formats};
+
+	for (size_t i = 0; i < COUNT(lists); i++)
+		for (const struct format *format = lists[i]; format->read; format++)
+			if (text_matches(path_name(path), format->names))
+				return format;
 	return NULL;
 }
 
@@ -63,49 +75,76 @@ bool project_knows_file(const char *path)
 
 int project_read_file(struct project *project, const char *path, struct error *err)
 {
-	return read_as(project, format_of(path), path, ROLE_ALWAYS, err);
+	const struct format *format = format_of(path);
+	auto_free char *folder = path_parent(path);
+	auto_free char *top = reader_top(folder);
+	scoped(strbuf) text = {0};
+
+	/* The user named this file, so it may be a link to anywhere. */
+	if (document_load_within(path, format->limit, &text, err) < 0)
+		return -1;
+	project->section++;
+	return format->read(&(struct reading){project, path, text.data, ROLE_ALWAYS, err, folder, top});
 }
 
-static enum role role_of_file(const struct format *format, const char *name)
+static enum role role_of_other(const struct format *format, const char *name)
 {
-	enum role role = reader_role(name, format->unless_said);
+	enum role role = reader_role(name, format->other_role);
 
-	/* Documentation and CI are built with whatever is smallest. */
+	/* Documentation and CI are built with whichever build is smallest. */
 	if (role == ROLE_ALWAYS && text_matches(name, "*[-_.]doc* *[-_.]ci[-_.]* *lint*"))
 		return ROLE_OPTIONAL;
-	/* Such a file is for one deployment, and may be long out of date. */
-	return role == ROLE_VARIANT && format->read == read_dockerfile ? ROLE_OPTIONAL : role;
+	/* Dockerfile.cuda is for one deployment, and may be long out of date. */
+	if (role == ROLE_VARIANT && format->read != read_requirements && format->read != read_environment &&
+	    format->read != read_python_lock)
+		return format->other_role;
+	return role;
 }
 
-/* A file that may not count at all stops nothing if it cannot be read, but it is named. */
-static int read_format(struct project *project, const struct format *format, const char *folder,
-		       struct error *err)
+/* A file that cannot be read is an error if it declares the project's dependencies, and otherwise a note. */
+static int read_format(struct reading *file, const struct format *format)
 {
 	scoped(strv) own = {0};
 	scoped(strv) paths = {0};
 
 	if (format->main) {
-		path_glob(&own, folder, format->main);
-		path_glob(&paths, folder, format->main);
+		path_glob(&own, file->folder, format->main);
+		path_glob(&paths, file->folder, format->main);
 	}
 	if (format->others)
-		path_glob(&paths, folder, format->others);
+		path_glob(&paths, file->folder, format->others);
 	for (size_t i = 0; i < paths.len; i++) {
 		auto_free char *path = path_normalize(paths.items[i]);
-		enum role role =
-			i < own.len ? ROLE_ALWAYS : role_of_file(format, path_below(paths.items[i], folder));
+		bool is_main = i < own.len;
 
-		if ((i >= own.len && strv_has(&own, paths.items[i])) || path_is_folder(path) ||
-		    read_as(project, format, path, role, err) == 0)
+		file->path = path;
+		file->role = is_main ? format->main_role
+				     : role_of_other(format, path_below(paths.items[i], file->folder));
+		file->project->section++;
+		if ((!is_main && strv_has(&own, paths.items[i])) || path_is_folder(path) ||
+		    (file->role == ROLE_FOREIGN && format->other_role == ROLE_INSTRUCTION) ||
+		    reader_include(file, path, format->limit, format->read) == 0)
 			continue;
-		if (role < ROLE_OPTIONAL)
+		if (is_main || file->role <= ROLE_VARIANT)
 			return -1;
-		strv_add(&project->notes, err->message);
+		reader_note(file->project, "%s", file->err->message);
 	}
 	return 0;
 }
 
-/* Whether a part from `first` on does. */
+static int read_formats(struct project *project, const struct format *list, const char *folder,
+			struct error *err)
+{
+	auto_free char *top = reader_top(folder);
+	struct reading file = {project, .err = err, .folder = folder, .top = top};
+
+	for (const struct format *format = list; format->read; format++)
+		if (read_format(&file, format) < 0)
+			return -1;
+	return 0;
+}
+
+/* Whether a part from `first` on needs CUDA, or asks for other hardware. */
 static bool says_anything(const struct project *project, size_t first)
 {
 	for (size_t i = first; i < project->len; i++)
@@ -115,56 +154,77 @@ static bool says_anything(const struct project *project, size_t first)
 	return false;
 }
 
-static int read_ranks(struct project *project, const char *folder, enum rank last, struct error *err)
+int project_read_folder(struct project *project, const char *folder, struct error *err)
 {
 	size_t first = project->len;
 
-	for (enum rank rank = RANK_LOCKS; rank <= last && !says_anything(project, first); rank++)
-		for (const struct format *format = formats; format < formats + COUNT(formats); format++)
-			if (format->rank == rank && read_format(project, format, folder, err) < 0)
-				return -1;
-	return 0;
+	if (read_formats(project, locks, folder, err) < 0)
+		return -1;
+	return says_anything(project, first) ? 0 : read_formats(project, formats, folder, err);
 }
 
-int project_read_folder(struct project *project, const char *folder, struct error *err)
+/* "." and its parents, up to the top of the repository or a pin. Returns whether it ended at one of those. */
+static bool list_folders(struct strv *folders)
 {
-	return read_ranks(project, folder, RANK_DECLARATIONS, err);
-}
-
-/* "." and its parents, up to the top of the repository. The home folder and /tmp belong to no project. */
-static void list_folders(struct strv *folders)
-{
-	const char *home = setting(OS_HOME) ?: "/";
-
 	for (strv_add(folders, ".");;) {
 		const char *folder = folders->items[folders->len - 1];
-		auto_free char *above = path_join(folder, "..");
-		auto_free char *absolute = path_absolute(above);
-		struct stat info;
 
-		if (path_holds(folder, ".git") || path_holds(folder, PIN_NAME) || path_is_top(absolute) ||
-		    path_same(folder, home) || path_same(above, home) || stat(above, &info) < 0 ||
-		    info.st_mode & S_ISVTX)
-			return;
-		strv_add_owned(folders, take(above));
+		if (path_holds(folder, PIN_NAME) || path_holds(folder, ".git"))
+			return true;
+		if (!reader_may_ascend(folder))
+			return false;
+		strv_add_owned(folders, path_join(folder, ".."));
 	}
 }
 
-/* Reads the nearest folder that says anything. */
-static int read_files(struct project *project, const struct strv *folders, enum rank last, struct error *err)
+static int read_locks(struct project *project, struct error *err)
 {
-	for (size_t i = 0; i < folders->len && !says_anything(project, 0); i++) {
-		if (read_ranks(project, folders->items[i], last, err) < 0)
+	scoped(strv) folders = {0};
+
+	list_folders(&folders);
+	for (size_t i = 0; i < folders.len && !project->folder; i++) {
+		if (read_formats(project, locks, folders.items[i], err) < 0)
 			return -1;
 		if (says_anything(project, 0))
-			project->folder = path_absolute(folders->items[i]);
+			project->folder = path_absolute(folders.items[i]);
 	}
 	return 0;
 }
 
-static char *nearest_project(const struct strv *folders)
+/*
+ * Reads the nearest folder that says anything. Inside a repository, a subfolder that names no version, such
+ * as an extension whose setup.py only imports torch, is read together with the folders above it.
+ */
+static int read_files(struct project *project, struct error *err)
 {
-	vec_each (folder, folders) {
+	scoped(strv) folders = {0};
+	bool is_repository = list_folders(&folders);
+
+	vec_each (folder, &folders) {
+		size_t first = project->len;
+
+		if (project_read_folder(project, *folder, err) < 0)
+			return -1;
+		if (!says_anything(project, first))
+			continue;
+		text_replace(&project->folder, path_absolute(*folder));
+
+		bool wants_cuda = false;
+
+		for (size_t i = first; i < project->len; i++)
+			wants_cuda |= needs_want_cuda(&project->items[i].needs);
+		if (!is_repository || !wants_cuda || project_specificity(project) >= SPECIFIC_RANGE)
+			break;
+	}
+	return 0;
+}
+
+static char *nearest_project(void)
+{
+	scoped(strv) folders = {0};
+
+	list_folders(&folders);
+	vec_each (folder, &folders) {
 		scoped(strv) files = {0};
 
 		path_glob(&files, *folder,
@@ -180,18 +240,15 @@ static int read_project(struct project *project, bool locks_first, struct error 
 {
 	scoped(installed) installed = {0};
 	scoped(needs) needs = {0};
-	scoped(strv) folders = {0};
-
-	list_folders(&folders);
 	installed_read(&installed);
 	installed_needs(&installed, &needs);
 	if (installed.python.origin != PYTHON_ON_PATH)
 		project->python = installed.python.version;
-	if (locks_first && read_files(project, &folders, RANK_LOCKS, err) < 0)
+	if (locks_first && read_locks(project, err) < 0)
 		return -1;
 	if (says_anything(project, 0))
 		return 0;
-	/* A CPU build in a Python that merely is on PATH must not silence the project. */
+	/* A CPU build in a Python that just happens to be on PATH must not hide the project's files. */
 	if (needs_want_cuda(&needs) || installed.python.origin != PYTHON_ON_PATH)
 		project_add(project, ROLE_ALWAYS, &needs);
 	if (says_anything(project, 0) && installed.python.origin == PYTHON_PROJECT) {
@@ -199,12 +256,12 @@ static int read_project(struct project *project, bool locks_first, struct error 
 
 		project->folder = path_absolute(parent);
 	}
-	if (read_files(project, &folders, RANK_DECLARATIONS, err) < 0)
+	if (!says_anything(project, 0) && read_files(project, err) < 0)
 		return -1;
 	if (!says_anything(project, 0))
 		project_add(project, ROLE_ALWAYS, &needs);
 	if (!project->folder)
-		project->folder = nearest_project(&folders);
+		project->folder = nearest_project();
 	return 0;
 }
 
@@ -220,8 +277,14 @@ int project_read_locked(struct project *project, struct error *err)
 
 void project_add(struct project *project, enum role role, struct needs *needs)
 {
+	vec_each (need, needs)
+		if (need->unclear && role == ROLE_CONTAINER) {
+			auto_free char *subject = need_subject(need);
+
+			reader_note(project, "%s is ignored: %s", subject, need->unclear);
+		}
 	if (needs->len)
-		*vec_push(project) = (struct project_part){role, take(*needs)};
+		*vec_push(project) = (struct project_part){role, take(*needs), project->section};
 	needs_clear(needs);
 }
 

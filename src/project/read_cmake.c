@@ -1,27 +1,26 @@
 /* CMakeLists.txt: find_package's version, a version check that stops the build, and the architectures. */
-#include "base/data.h"
-#include "base/environ.h"
+#include "project/architectures.h"
 #include "project/reader.h"
+#include "project/variables.h"
 
 #include <ctype.h>
 
 enum {
 	LONGEST_WORD = 4096,
-	MOST_VARIABLES = 5000,
 };
 
 struct cmake {
 	const struct reading *file;
 	const char *at;
 	int line, depth;
-	struct strv variables;
-	struct version floor; /* below which the `if` that has just begun is taken */
+	struct variables variables;
+	struct version floor; /* the previous command was `if(CUDA_VERSION VERSION_LESS floor)` */
 	struct needs needs, conditional;
 };
 
 static void cmake_clear(struct cmake *cmake)
 {
-	strv_clear(&cmake->variables);
+	variables_clear(&cmake->variables);
 	needs_clear(&cmake->needs);
 	needs_clear(&cmake->conditional);
 }
@@ -64,7 +63,7 @@ static char *read_word(struct cmake *cmake)
 		size_t len = text_after(cmake->at, "${") ? strcspn(cmake->at + 2, "$}\n") : 0;
 		auto_free char *name = len && cmake->at[2 + len] == '}' ? xstrndup(cmake->at + 2, len) : NULL;
 		const char *value =
-			name && word.len < LONGEST_WORD ? environ_get(&cmake->variables, name) : NULL;
+			name && word.len < LONGEST_WORD ? variables_get(&cmake->variables, name) : NULL;
 
 		if (value)
 			strbuf_puts(&word, value);
@@ -102,7 +101,7 @@ static void demand(struct cmake *cmake, const char *title, int line, struct rang
 	need.unclear = xstrdup(unclear);
 	if (!unclear)
 		need_add_option(&need, cuda);
-	/* Of the branches of an `if`, any may be the one that is taken. */
+	/* Any branch of an `if` may be the one that is taken, so these are alternatives. */
 	if (cmake->depth)
 		needs_offer(&cmake->conditional, &need);
 	else
@@ -124,25 +123,13 @@ static void read_find(struct cmake *cmake, const struct strv *words, int line)
 							     : NULL);
 }
 
-/* The toolkits that compile for each of "75;90a-real". */
 static void read_architectures(struct cmake *cmake, const char *list, int line)
 {
-	scoped(table) gpus = {0};
-	scoped(strv) names = {0};
-	struct range cuda = {0};
+	scoped(architectures) architectures = {0};
 
-	table_load(&gpus, "gpus.tsv");
-	strv_split(&names, list, "; ");
-	vec_each (name, &names) {
-		int number = version_of(*name).part[0];
-		const struct strv *row =
-			table_find(&gpus, version_text((struct version){2, {number / 10, number % 10}}).text);
-
-		cuda = range_intersect(cuda, (struct range){version_of(table_cell(&gpus, row, "first")),
-							    version_of(table_cell(&gpus, row, "last"))});
-	}
-	if (cuda.from.count)
-		demand(cmake, "CMAKE_CUDA_ARCHITECTURES", line, cuda, NULL);
+	architectures_add_list(&architectures, list);
+	if (architectures.cuda.from.count)
+		demand(cmake, "CMAKE_CUDA_ARCHITECTURES", line, architectures.cuda, NULL);
 }
 
 static void read_set(struct cmake *cmake, const struct strv *words, int line)
@@ -154,8 +141,8 @@ static void read_set(struct cmake *cmake, const struct strv *words, int line)
 		strbuf_separate(&value, ";");
 		strbuf_puts(&value, words->items[i]);
 	}
-	if (text_is_word(name, "_-") && value.len < LONGEST_WORD && cmake->variables.len < MOST_VARIABLES)
-		environ_set(&cmake->variables, name, strbuf_text(&value));
+	if (text_is_word(name, "_-") && value.len < LONGEST_WORD)
+		variables_set(&cmake->variables, name, strbuf_text(&value));
 	/* What is in the cache or under an `if` is a default that the user may change. */
 	if (cmake->depth || strv_has(words, "CACHE"))
 		return;
@@ -194,12 +181,12 @@ int read_cmake(const struct reading *file)
 	scoped(cmake) cmake = {file, file->text, 1};
 
 	for (skip(&cmake); *cmake.at; skip(&cmake)) {
-		auto_free char *name = xstrndup(cmake.at, strcspn(cmake.at, " \t\n("));
+		auto_free char *name = xstrndup(cmake.at, strcspn(cmake.at, " \t\n(#"));
 		scoped(strv) words = {0};
 		int line = cmake.line;
 
 		if (!text_is_word(name, "_"))
-			return reader_refuse(file, line, name, "a command");
+			return document_error(file->err, file->path, line, "a command is expected");
 		move(&cmake, strlen(name));
 		for (char *c = name; *c; c++)
 			*c = (char)tolower((unsigned char)*c);

@@ -11,7 +11,9 @@ static void add_monthly(struct need *need, const char *tag)
 
 	table_load(&table, "frameworks.tsv");
 	if (month.count < 2 || !framework_add_options(&table, &query, need))
-		need->unclear = xstrdup("cudaenv's tables do not know that image");
+		need->unclear = xstrdup("that image is not in cudaenv's tables");
+	else
+		need->specificity = SPECIFIC_BUILD;
 }
 
 static void add_cudnn(struct need *need, const char *tag)
@@ -50,7 +52,9 @@ static void add_framework(const char *name, const char *tag, const char *where, 
 
 void docker_read_image(const char *image, const char *where, struct needs *needs)
 {
-	auto_free char *name = xstrndup(image, strcspn(image, "@"));
+	/* What comes before an '@' is the name, unless it is a user and password. */
+	const char *at = strchr(image, '@'), *start = at && strchr(at, '/') ? at + 1 : image;
+	auto_free char *name = xstrndup(start, strcspn(start, "@"));
 	auto_free char *title = text_escape(name, strlen(name));
 	char *colon = strrchr(name, ':');
 	const char *tag = colon && !strchr(colon, '/') ? colon + 1 : "";
@@ -82,6 +86,7 @@ void docker_read_image(const char *image, const char *where, struct needs *needs
 
 		*vec_push(&torch) = need.items[0];
 		torch.brings_cudnn = true;
+		torch.specificity = need.specificity;
 		needs_offer(needs, &torch);
 	}
 	if (need_is_for_cuda(&need) || need.accelerator != ACCELERATOR_CUDA)

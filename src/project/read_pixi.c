@@ -29,8 +29,12 @@ static int add_dependencies(const struct reading *file, const struct node *table
 			is_conda ? requirements_add_conda(requirements, spec, where)
 				 : requirements_add(requirements, dependency->key ?: "", where);
 
-		if (!requirement || (!is_conda && !requirement_set_versions(requirement, versions)))
-			return reader_refuse(file, dependency->line, versions, "a range of versions");
+		if (!requirement || (!is_conda && !requirement_set_versions(requirement, versions))) {
+			if (reader_reject(file, dependency->line, requirements, versions,
+					  "a range of versions") < 0)
+				return -1;
+			continue;
+		}
 		node_each (extra, node_member(dependency, "extras"))
 			strbuf_printf(&extras, "%s,", extra->text ?: "");
 		requirement->extras = take(extras.data);
@@ -67,7 +71,7 @@ static void add_settings(const struct reading *file, const struct node *settings
 	requirements_add_index(requirements, node_text(options, "index-url"), true, where);
 	node_each (url, node_member(options, "extra-index-urls"))
 		requirements_add_index(requirements, url->text ?: "", false, where);
-	/* It is what the driver must serve, so the solver takes a toolkit of that major. */
+	/* This is the CUDA that the driver must support, so the solver picks a toolkit of the same major. */
 	if (version_of(cuda->text).count) {
 		auto_free char *line = reader_where(file, cuda->line);
 		struct requirement *requirement = requirements_add(requirements, "cuda-requirement", line);
@@ -95,7 +99,9 @@ static int read_setup(const struct reading *file, const struct node *manifest, c
 	scoped(requirements) requirements = {file->project->python};
 
 	node_each (name, environment->kind == NODE_LIST ? environment : node_member(environment, "features"))
-		if (add_feature(file, node_member(node_member(manifest, "feature"), name->text ?: ""),
+		if (reader_spend(file,
+				 (int64_t)(requirements.added + node_member(manifest, "feature")->len)) < 0 ||
+		    add_feature(file, node_member(node_member(manifest, "feature"), name->text ?: ""),
 				&requirements) < 0)
 			return -1;
 	add_settings(file, node_member(manifest, "workspace"), &requirements);
@@ -103,8 +109,7 @@ static int read_setup(const struct reading *file, const struct node *manifest, c
 	if (!text_is(node_text(environment, "no-default-feature"), "true") &&
 	    add_feature(file, manifest, &requirements) < 0)
 		return -1;
-	reader_settle(file, &requirements, role_of(environment->key ?: "default"));
-	return 0;
+	return reader_settle(file, &requirements, role_of(environment->key ?: "default"));
 }
 
 int pixi_read_manifest(const struct reading *file, const struct node *manifest)
@@ -127,23 +132,19 @@ int read_pixi(const struct reading *file)
 		       : pixi_read_manifest(file, &top);
 }
 
-/* A conda package's file is NAME-VERSION-BUILD.conda. */
 static void add_locked(const struct reading *file, const struct node *package,
 		       struct requirements *requirements)
 {
 	auto_free char *where = reader_where(file, package->line);
-	auto_free char *name = xstrdup(path_name(node_text(package, "conda")));
-	const char *wheel = node_text(package, "pypi");
+	const char *conda = node_text(package, "conda"), *wheel = node_text(package, "pypi");
 
-	for (int i = 0; i < 2 && strrchr(name, '-'); i++)
-		*strrchr(name, '-') = '=';
-	if (*name)
-		requirements_add_conda(requirements, name, where);
+	if (*conda)
+		requirements_add_conda(requirements, conda, where);
 	else if (strstr(wheel, ".whl"))
 		requirements_add_pip(requirements, wheel, where);
 }
 
-/* Platforms may have names of the project's own, but their packages' addresses tell. */
+/* A project may name its platforms as it likes, so look at the URLs of their packages. */
 static bool is_for_this_machine(const struct node *packages)
 {
 	auto_free char *folder = xasprintf("/%s/", conda_platform());
@@ -166,10 +167,18 @@ int read_pixi_lock(const struct reading *file)
 
 			if (!is_for_this_machine(platform))
 				continue;
-			node_each (package, platform)
+			node_each (package, platform) {
+				size_t len = strlen(node_text(package, "conda")) +
+					     strlen(node_text(package, "pypi"));
+
+				if (reader_spend(file, (int64_t)len / 4) < 0)
+					return -1;
 				add_locked(file, package, &requirements);
-			reader_settle(file, &requirements,
-				      reader_role(platform->key ?: "", role_of(environment->key ?: "")));
+			}
+			if (reader_settle(file, &requirements,
+					  reader_role(platform->key ?: "", role_of(environment->key ?: ""))) <
+			    0)
+				return -1;
 		}
 	return 0;
 }

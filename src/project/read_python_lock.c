@@ -16,6 +16,18 @@ static enum marker_verdict judge(const struct node *markers, struct version pyth
 	return best;
 }
 
+/* The texts that are parsed further. URLs and hashes, which are most of a lock file, are not. */
+static int64_t effort_of(const struct node *node)
+{
+	int64_t effort = node->text ? (int64_t)strlen(node->text) : 0;
+
+	node_each (member, node)
+		if (!member->key ||
+		    text_matches(member->key, "name version *marker* source registry url index"))
+			effort += effort_of(member);
+	return effort;
+}
+
 static int add_package(const struct reading *file, const struct node *package,
 		       struct requirements *requirements)
 {
@@ -25,6 +37,8 @@ static int add_package(const struct reading *file, const struct node *package,
 
 	if (!name->text)
 		return document_error(file->err, file->path, package->line, "a package has no name");
+	if (reader_spend(file, effort_of(package)) < 0)
+		return -1;
 
 	auto_free char *where = reader_where(file, name->line);
 	struct requirement *requirement = requirements_add(requirements, name->text, where);
@@ -38,7 +52,8 @@ static int add_package(const struct reading *file, const struct node *package,
 		enum marker_verdict verdict = judge(marker, requirements->python);
 
 		if (verdict == MARKER_INVALID)
-			return document_error(file->err, file->path, marker->line, "a marker is not valid");
+			return reader_reject(file, marker->line, requirements, name->text,
+					     "locked with a valid marker");
 		if (verdict < requirement->verdict)
 			requirement->verdict = verdict;
 	}
@@ -56,6 +71,5 @@ int read_python_lock(const struct reading *file)
 		   node_member(&top, node_exists(node_member(&top, "packages")) ? "packages" : "package"))
 		if (add_package(file, package, &requirements) < 0)
 			return -1;
-	reader_settle(file, &requirements, ROLE_ALWAYS);
-	return 0;
+	return reader_settle(file, &requirements, ROLE_ALWAYS);
 }

@@ -1,78 +1,101 @@
-/* pip's requirements files, and the lists that `conda list --export` leaves under the same name. */
+/* pip's requirements files, and the lists that `conda list --export` writes under the same name. */
 #include "base/path.h"
 #include "project/reader.h"
+#include "project/variables.h"
 
 #include <ctype.h>
 
 enum {
-	MOST_FILES = 100
+	MOST_FILES = 200,
+	EFFORT_PER_BYTE = 15, /* of a line with several packages */
 };
 
-#define INDEX_OPTIONS "-i --index-url --default-index"
-#define EXTRA_INDEX_OPTIONS "--extra-index-url --index -f --find-links"
-#define FILE_OPTIONS "-r --requirement -c --constraint"
-#define OTHER_OPTIONS                                                                                        \
-	"-e --editable --trusted-host --no-binary --only-binary --use-feature --python -p -t --target "      \
-	"--torch-backend"
+enum option_kind {
+	OPTION_OTHER,
+	OPTION_INDEX,
+	OPTION_EXTRA_INDEX,
+	OPTION_BACKEND,
+	OPTION_FILE,
+};
 
-/* `-rFILE`, `-r FILE`, `--requirement=FILE` or `--requirement FILE`. Returns how many words that took. */
-static size_t split_option(char *const *words, char **name, const char **value)
+/* The options of pip and uv that take a value. */
+static const struct pip_option {
+	const char *name;
+	char letter;
+	enum option_kind kind;
+} options[] = {
+	{"--index-url", 'i', OPTION_INDEX},
+	{"--pypi-url", 0, OPTION_INDEX},
+	{"--default-index", 0, OPTION_INDEX},
+	{"--extra-index-url", 0, OPTION_EXTRA_INDEX},
+	{"--find-links", 'f', OPTION_EXTRA_INDEX},
+	{"--torch-backend", 0, OPTION_BACKEND},
+	{"--requirements", 'r', OPTION_FILE},
+	{"--constraints", 'c', OPTION_FILE},
+	{"--editable", 'e'},
+	{"--target", 't'},
+	{"--python", 'p'},
+	{"--trusted-host"},
+	{"--no-binary"},
+	{"--only-binary"},
+	{"--use-feature"},
+	{"--no-build-isolation-package"},
+};
+
+/* pip accepts any unambiguous abbreviation of a long option, such as --extra-index. */
+static const struct pip_option *find_option(const char *word, size_t len)
 {
-	size_t len = words[0][1] == '-' ? strcspn(words[0], "=") : strnlen(words[0], 2);
-
-	*name = xstrndup(words[0], len);
-	*value = words[0] + len + (words[0][len] == '=');
-	if (**value || !words[1] ||
-	    !text_matches(*name, INDEX_OPTIONS " " EXTRA_INDEX_OPTIONS " " FILE_OPTIONS " " OTHER_OPTIONS))
-		return 1;
-	*value = words[1];
-	return 2;
+	if (len < 2 || text_matches(word, "-- --no-build-isolation"))
+		return NULL;
+	for (size_t i = 0; i < COUNT(options); i++)
+		if (word[1] == '-' ? strncmp(word, options[i].name, len) == 0 : word[1] == options[i].letter)
+			return &options[i];
+	return NULL;
 }
 
-size_t pip_read_option(char *const *words, struct requirements *requirements, const char *where)
+size_t pip_read_option(char *const *words, struct requirements *requirements, const char *where,
+		       const char **included)
 {
-	auto_free char *name = NULL;
-	const char *value;
-	size_t taken = split_option(words, &name, &value);
-	auto_free char *backend = xasprintf("pytorch/%s", value);
+	/* `-rFILE`, `-r FILE`, `--requirement=FILE` or `--requirement FILE`. */
+	size_t len = words[0][1] == '-' ? strcspn(words[0], "=") : strnlen(words[0], 2);
+	const struct pip_option *option = find_option(words[0], len);
+	const char *attached = words[0] + len + (words[0][len] == '=');
+	bool is_separate = option && !*attached && words[1];
+	const char *value = is_separate ? words[1] : attached;
+	enum option_kind kind = option ? option->kind : OPTION_OTHER;
 
-	if (text_matches(name, INDEX_OPTIONS " " EXTRA_INDEX_OPTIONS))
-		requirements_add_index(requirements, value, text_matches(name, INDEX_OPTIONS), where);
-	else if (text_is(name, "--torch-backend"))
-		requirements_add_index(requirements, backend, true, where);
-	return taken;
+	if (kind == OPTION_INDEX || kind == OPTION_EXTRA_INDEX)
+		requirements_add_index(requirements, value, kind == OPTION_INDEX, where);
+	else if (kind == OPTION_BACKEND)
+		requirements_add_backend(requirements, value, where);
+	*included = kind == OPTION_FILE ? text_after(value, "file://") ?: text_after(value, "file:") ?: value : NULL;
+	return 1 + is_separate;
 }
 
 static int read_lines(const struct reading *file, struct requirements *requirements, struct strv *seen);
 
-/* A constraint narrows what other packages bring in, so it is as good a sign as a requirement. */
-static int include(const struct reading *file, int line, const char *name, struct requirements *requirements,
-		   struct strv *seen)
+static int read_file(const struct reading *file, const char *path, struct requirements *requirements,
+		     struct strv *seen, int line)
 {
-	auto_free char *joined =
-		path_is_absolute(name) ? xstrdup(name) : xasprintf("%s/../%s", file->path, name);
-	auto_free char *path = path_normalize(joined);
 	scoped(strbuf) text = {0};
 	struct reading included = *file;
 
 	if (strv_has(seen, path))
 		return 0;
-	if (strstr(name, "://"))
-		return document_error(file->err, file->path, line,
-				      "it includes an address, and only files are read");
 	if (seen->len > MOST_FILES)
-		return document_error(file->err, file->path, line, "too many files include one another");
+		return document_error(file->err, file->path, line, "it includes too many files");
 	strv_add(seen, path);
-	if (document_load(path, &text, file->err) < 0) {
+	if (reader_load(file, path, LIST_LIMIT, &text) < 0) {
 		auto_free char *cause = xstrdup(file->err->message);
 
-		return document_error(file->err, file->path, line, "%s", cause);
+		return line ? document_error(file->err, file->path, line, "%s", cause) : -1;
 	}
 	included.path = path;
 	included.text = text.data;
 	return read_lines(&included, requirements, seen);
 }
 
+/* A constraint limits what other packages bring in, so -c is read like -r. */
 static int read_options(const struct reading *file, int line, const char *text,
 			struct requirements *requirements, struct strv *seen)
 {
@@ -81,23 +104,60 @@ static int read_options(const struct reading *file, int line, const char *text,
 
 	reader_words(&words, text);
 	for (size_t i = 0; i < words.len && *words.items[i] == '-';) {
-		auto_free char *name = NULL;
-		const char *value;
+		const char *name;
 
-		split_option(&words.items[i], &name, &value);
-		if (text_matches(name, FILE_OPTIONS) &&
-		    include(file, line, text_after(value, "file:") ?: value, requirements, seen) < 0)
+		i += pip_read_option(&words.items[i], requirements, where, &name);
+
+		bool is_path = name && !strpbrk(name, "$@") && !strstr(name, "://");
+		auto_free char *path = is_path ? reader_path(file, name) : NULL;
+
+		if (name && !is_path)
+			reader_note(file->project,
+				    "%s was skipped: it includes a file by URL or by a variable", where);
+		else if (path && read_file(file, path, requirements, seen, line) < 0)
 			return -1;
-		i += pip_read_option(&words.items[i], requirements, where);
 	}
+	return 0;
+}
+
+static bool add_package(struct requirements *requirements, const char *text, const char *where)
+{
+	bool is_conda =
+		(text_matches(text, "*[!\\<\\>\\!~=]=[0-9]*=*") && !strpbrk(text, ";/ ")) ||
+		text_matches(text,
+			     "*://*.conda *://*.conda#* *://*/linux-*.tar.bz2* *://*/noarch/*.tar.bz2*");
+	struct requirement *requirement =
+		(is_conda ? requirements_add_conda : requirements_add_pip)(requirements, text, where);
+
+	if (is_conda && requirement && text_is(requirement->build, "pypi_0"))
+		requirement->is_conda = false;
+	return requirement;
+}
+
+/* Some lists have several packages on a line, for `pip install $(cat requirements.txt)`. */
+static int read_packages(const struct reading *file, int line, const char *text,
+			 struct requirements *requirements)
+{
+	auto_free char *where = reader_where(file, line);
+	scoped(strv) words = {0};
+
+	if (add_package(requirements, text, where))
+		return 0;
+	if (strpbrk(text, ";@"))
+		return reader_reject(file, line, requirements, text, "a requirement");
+	if (reader_spend(file, EFFORT_PER_BYTE * (int64_t)strlen(text)) < 0)
+		return -1;
+	strv_split(&words, text, " \t");
+	vec_each (word, &words)
+		if (!add_package(requirements, *word, where))
+			return reader_reject(file, line, requirements, *word, "a requirement");
 	return 0;
 }
 
 static int read_line(const struct reading *file, int line, const char *raw, struct requirements *requirements,
 		     struct strv *seen)
 {
-	auto_free char *copy = xstrdup(raw);
-	auto_free char *where = reader_where(file, line);
+	auto_free char *copy = variables_expand_environment(raw);
 	char *hash = strchr(copy, '#');
 
 	while (hash && hash > copy && !isblank((unsigned char)hash[-1]))
@@ -105,42 +165,23 @@ static int read_line(const struct reading *file, int line, const char *raw, stru
 	if (hash)
 		*hash = '\0';
 
-	char *text = text_trim(copy), *options = *text == '-' ? text : strstr(text, " -") ?: strstr(text, "\t-");
+	char *text = text_trim(copy), *flags = *text == '-' ? text : strstr(text, " -") ?: strstr(text, "\t-");
 
-	/* pip ignores an index behind a requirement, but its author meant it, and installs by hand. */
-	if (options && read_options(file, line, options, requirements, seen) < 0)
+	/* pip ignores an index after a requirement, but it shows which build the author uses. */
+	if (flags && read_options(file, line, flags, requirements, seen) < 0)
 		return -1;
-	if (options)
-		*options = '\0';
-	if (!*text)
-		return 0;
-
-	bool is_conda = text_matches(text, "*[!\\<\\>\\!~=]=[0-9]*=*") && !strpbrk(text, ";/ ");
-	struct requirement *requirement =
-		(is_conda ? requirements_add_conda : requirements_add_pip)(requirements, text, where);
-
-	if (is_conda && requirement && text_is(requirement->build, "pypi_0"))
-		requirement->is_conda = false;
-	return requirement ? 0 : reader_refuse(file, line, text, "a requirement");
+	if (flags)
+		*flags = '\0';
+	return *text && !text_is(text, "@EXPLICIT") ? read_packages(file, line, text, requirements) : 0;
 }
 
 static int read_lines(const struct reading *file, struct requirements *requirements, struct strv *seen)
 {
-	scoped(strv) lines = {0};
+	scoped(lines) lines = {file->text};
 
-	strv_fields(&lines, file->text, "\n");
-	for (size_t i = 0; i < lines.len; i++) {
-		scoped(strbuf) joined = {0};
-		int first = (int)i + 1;
-
-		for (; text_ends(lines.items[i], "\\") && *text_trim(lines.items[i]) != '#' &&
-		       i + 1 < lines.len;
-		     i++)
-			strbuf_add(&joined, lines.items[i], strlen(lines.items[i]) - 1);
-		strbuf_puts(&joined, lines.items[i]);
-		if (read_line(file, first, joined.data, requirements, seen) < 0)
+	while (lines_next(&lines))
+		if (read_line(file, lines.number, lines.text.data, requirements, seen) < 0)
 			return -1;
-	}
 	return 0;
 }
 
@@ -151,6 +192,13 @@ int pip_read_line(const struct reading *file, int line, const char *text, struct
 	return read_line(file, line, text, requirements, &seen);
 }
 
+int pip_read_file(const struct reading *file, const char *path, struct requirements *requirements)
+{
+	scoped(strv) seen = {0};
+
+	return read_file(file, path, requirements, &seen, 0);
+}
+
 int read_requirements(const struct reading *file)
 {
 	scoped(requirements) requirements = {file->project->python};
@@ -159,6 +207,5 @@ int read_requirements(const struct reading *file)
 	strv_add(&seen, file->path);
 	if (read_lines(file, &requirements, &seen) < 0)
 		return -1;
-	reader_settle(file, &requirements, ROLE_ALWAYS);
-	return 0;
+	return reader_settle(file, &requirements, ROLE_ALWAYS);
 }

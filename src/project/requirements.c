@@ -5,11 +5,33 @@
 
 #include <ctype.h>
 
-#define NAME "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789._-"
+#define NAME PACKAGE_NAME_CHARACTERS
+
+enum {
+	MOST_REQUIREMENTS = 20000, /* that affect CUDA */
+	MOST_INDEXES = 100,
+};
+
+bool requirement_affects_cuda(struct requirements *requirements, const struct requirement *requirement)
+{
+	if (requirement->flavour.cuda.count || framework_of_package(requirement->name) ||
+	    text_matches(requirement->name, "cuda* cudnn nvcc* nvidia-* pytorch-cuda cpuonly"))
+		return true;
+	if (!requirements->torch_packages.len)
+		table_load(&requirements->torch_packages, "torch-packages.tsv");
+	return table_find(&requirements->torch_packages, requirement->name);
+}
 
 static struct requirement *add_named(struct requirements *requirements, const char *text, size_t len,
 				     const char *where)
 {
+	requirements->added++;
+	requirements->has_overflowed |= requirements->len >= MOST_REQUIREMENTS;
+	if (requirements->len &&
+	    (requirements->has_overflowed ||
+	     !requirement_affects_cuda(requirements, &requirements->items[requirements->len - 1])))
+		requirement_clear(&requirements->items[--requirements->len]);
+
 	struct requirement *requirement = vec_push(requirements);
 
 	*requirement = (struct requirement){python_name(text, len), xstrdup(where), .verdict = MARKER_HOLDS};
@@ -97,17 +119,18 @@ struct requirement *requirements_add_pip(struct requirements *requirements, cons
 	auto_free char *copy = xstrdup(text);
 	char *marker = strchr(copy, ';');
 
-	/* An address may hold a ';' of its own, so a marker behind one is set off by a space. */
-	while (marker && strstr(copy, "://") && marker > copy && !isblank((unsigned char)marker[-1]) &&
-	       marker[1] != ' ')
+	bool has_url = strstr(copy, "://");
+
+	/* A URL may contain a ';', so a marker after a URL must be set off by a space. */
+	while (marker && has_url && marker > copy && !isblank((unsigned char)marker[-1]) && marker[1] != ' ')
 		marker = strchr(marker + 1, ';');
 	if (marker)
 		*marker++ = '\0';
 
 	char *line = text_trim(copy);
 	size_t len = strspn(line, NAME);
-	bool is_address = text_matches(line, ".* /* $* ~* *.whl *.tar.gz *.zip") ||
-			  (line[len] && strchr("+:/", line[len]));
+	bool is_address = text_matches(line, ".* /* ~* *.whl *.tar.* *.tgz *.zip") ||
+			  (line[len] && strchr("+:/\\", line[len]));
 
 	if (is_address && !text_matches(line + strspn(line, NAME "[], "), "@*")) {
 		const char *file = path_name(line);
@@ -120,10 +143,11 @@ struct requirement *requirements_add_pip(struct requirements *requirements, cons
 
 	struct requirement *requirement = add_named(requirements, line, len, where);
 
-	return isalnum((unsigned char)*line) && parse_pip(requirement, line + len) &&
-			       requirement_set_marker(requirement, marker ?: "", requirements->python)
-		       ? requirement
-		       : NULL;
+	if (isalnum((unsigned char)*line) && parse_pip(requirement, line + len) &&
+	    requirement_set_marker(requirement, marker ?: "", requirements->python))
+		return requirement;
+	requirement->verdict = MARKER_NEVER;
+	return NULL;
 }
 
 void requirements_add_channel(struct requirements *requirements, const char *channel, const char *where)
@@ -138,7 +162,7 @@ void requirements_add_channel(struct requirements *requirements, const char *cha
 	}
 }
 
-/* The build follows the version behind a space or a single '='. */
+/* The build string follows the version, after a space or a single '='. */
 static char *cut_build(char *rest)
 {
 	for (char *at = rest; *at; at++)
@@ -150,10 +174,24 @@ static char *cut_build(char *rest)
 	return NULL;
 }
 
+/* A package's file is NAME-VERSION-BUILD.conda, which gives the spec NAME=VERSION=BUILD. */
+static char *spec_of_file(const char *url)
+{
+	char *spec = xstrdup(path_name(url));
+	char *ending = strstr(spec, ".conda") ?: strstr(spec, ".tar.bz2");
+
+	if (ending)
+		*ending = '\0';
+	for (int i = 0; i < 2 && strrchr(spec, '-'); i++)
+		*strrchr(spec, '-') = '=';
+	return spec;
+}
+
 struct requirement *requirements_add_conda(struct requirements *requirements, const char *text,
 					   const char *where)
 {
-	auto_free char *copy = xstrdup(text);
+	bool is_file = text_matches(text, "*/*.conda */*.conda#* */*.tar.bz2 */*.tar.bz2#*");
+	auto_free char *copy = is_file ? spec_of_file(text) : xstrdup(text);
 	char *colons = strstr(copy, "::"), *line = text_trim(colons ? colons + 2 : copy);
 	size_t len = strspn(line, NAME);
 
@@ -180,13 +218,27 @@ struct requirement *requirements_add_conda(struct requirements *requirements, co
 
 	if (build)
 		requirement_set_build(requirement, build);
-	return len && bounds_parse(bracketed ?: rest, &requirement->versions) ? requirement : NULL;
+	if (len && bounds_parse(bracketed ?: rest, &requirement->versions))
+		return requirement;
+	requirement->verdict = MARKER_NEVER;
+	return NULL;
 }
 
 void requirements_add_index(struct requirements *requirements, const char *url, bool is_only,
 			    const char *where)
 {
-	*vec_push(&requirements->indexes) = (struct index){xstrdup(url), xstrdup(where), is_only};
+	requirements->added++;
+	requirements->has_overflowed |= requirements->indexes.len >= MOST_INDEXES;
+	if (flavour_of(url).is_named && !requirements->has_overflowed)
+		*vec_push(&requirements->indexes) = (struct index){xstrdup(url), xstrdup(where), is_only};
+}
+
+void requirements_add_backend(struct requirements *requirements, const char *backend, const char *where)
+{
+	auto_free char *url = xasprintf("pytorch/%s", backend);
+
+	if (*backend)
+		requirements_add_index(requirements, url, true, where);
 }
 
 char *requirement_title(const struct requirement *requirement)
@@ -194,11 +246,14 @@ char *requirement_title(const struct requirement *requirement)
 	struct short_text versions = range_text(requirement->versions);
 	const char *build = requirement->flavour.is_named && requirement->build ? requirement->build : "";
 
-	return xasprintf("%s%s%s%s%s", requirement->name, *versions.text ? " " : "", versions.text,
-			 !*build                 ? ""
-			 : requirement->is_conda ? " "
-						 : "+",
-			 build);
+	struct strbuf title = {0};
+
+	strbuf_printf(&title, "%s%s%s", requirement->name, *versions.text ? " " : "", versions.text);
+	if (*build)
+		strbuf_printf(&title, "%s%s", requirement->is_conda ? " " : "+", build);
+	if (requirement->brought_by && *requirement->brought_by)
+		strbuf_printf(&title, " for %s", requirement->brought_by);
+	return strbuf_detach(&title);
 }
 
 void requirement_clear(struct requirement *requirement)
@@ -206,6 +261,7 @@ void requirement_clear(struct requirement *requirement)
 	free(requirement->name);
 	free(requirement->where);
 	free(requirement->extras);
+	free(requirement->brought_by);
 	free(take(*requirement).build);
 }
 
@@ -218,5 +274,6 @@ void requirements_clear(struct requirements *requirements)
 		free(index->where);
 	}
 	free(requirements->indexes.items);
+	table_clear(&requirements->torch_packages);
 	free(take(*requirements).items);
 }

@@ -1,8 +1,11 @@
 /* The packages that one run of pip or conda would be asked for, and the needs that follow from them. */
 #pragma once
 
+#include "base/data.h"
 #include "project/marker.h"
 #include "project/needs.h"
+
+#define PACKAGE_NAME_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789._-"
 
 struct requirement {
 	char *name, *where;
@@ -12,6 +15,8 @@ struct requirement {
 	struct flavour flavour;
 	enum marker_verdict verdict;
 	bool is_conda;
+	bool is_overridden; /* its own requirement on torch does not apply */
+	char *brought_by;   /* for a torch that is not listed: the package that depends on it, or "" */
 };
 
 struct index {
@@ -26,15 +31,18 @@ struct requirements {
 	struct {
 		VEC(struct index);
 	} indexes;
+	struct table torch_packages; /* loaded on first use */
+	size_t added;                /* including those that were dropped */
+	bool has_overflowed;
 	VEC(struct requirement);
 };
 
-/* The result lasts until the next addition. */
+/* The result lasts until the next addition, which drops it if it does not affect CUDA. */
 struct requirement *requirements_add(struct requirements *requirements, const char *name, const char *where);
 /* "jax[cuda12]>=0.4; os_name == 'posix'", a wheel's address, or a path. NULL if it is none of these. */
 struct requirement *requirements_add_pip(struct requirements *requirements, const char *text,
 					 const char *where);
-/* "pytorch::pytorch=2.1=*cuda11.8*" or "cuda-version >=12". NULL if it cannot be read. */
+/* "pytorch::pytorch=2.1=*cuda11.8*", "cuda-version >=12" or a package's URL. NULL if it cannot be read. */
 struct requirement *requirements_add_conda(struct requirements *requirements, const char *text,
 					   const char *where);
 /* A channel such as nvidia/label/cuda-12.4.0 holds one toolkit. */
@@ -42,7 +50,12 @@ void requirements_add_channel(struct requirements *requirements, const char *cha
 void requirements_add_index(struct requirements *requirements, const char *url, bool is_only,
 			    const char *where);
 
-/* Each is false for text that it cannot read. */
+/* uv's torch-backend, such as "cu118". */
+void requirements_add_backend(struct requirements *requirements, const char *backend, const char *where);
+
+/* Whether the package is a framework, is part of CUDA, is built for one CUDA, or brings torch. */
+bool requirement_affects_cuda(struct requirements *requirements, const struct requirement *requirement);
+/* These two return false for text that they cannot read. */
 bool requirement_set_versions(struct requirement *requirement, const char *text);
 bool requirement_set_marker(struct requirement *requirement, const char *marker, struct version python);
 void requirement_set_build(struct requirement *requirement, const char *build);
@@ -53,8 +66,12 @@ void requirement_set_index(struct requirement *requirement, const char *url);
 char *requirement_title(const struct requirement *requirement);
 void requirement_clear(struct requirement *requirement);
 
-/* Adds the needs of the packages that say anything of CUDA, and drops the others. */
+/* Roughly how many microseconds requirements_settle would take. */
+int64_t requirements_effort(const struct requirements *requirements);
+/* Adds the needs of the packages that affect CUDA. */
 void requirements_settle(struct requirements *requirements, struct needs *needs);
-/* Its part for the packages that are no frameworks. */
+/* The step of requirements_settle that adds or narrows torch for the packages that depend on it. */
+void requirements_imply_torch(struct requirements *requirements);
+/* The step for the packages that are not frameworks. */
 void requirements_settle_packages(const struct requirements *requirements, struct needs *needs);
 void requirements_clear(struct requirements *requirements);

@@ -1,68 +1,35 @@
-/* Which build of each framework a basket would really get. */
+/* Which build of each framework pip or conda would install for a list of requirements. */
 #include "project/framework.h"
 #include "project/requirements.h"
 
 enum {
-	MOST_REQUIREMENTS = 500
+	EFFORT_OF_FRAMEWORK = 200
 };
 
-static bool says_anything(const struct requirement *requirement)
-{
-	return requirement->verdict > MARKER_NEVER &&
-	       (requirement->flavour.cuda.count || framework_of_package(requirement->name) ||
-		text_matches(requirement->name,
-			     "cuda* cudnn nvcc* nvidia-* pytorch-cuda cpuonly " TORCH_COMPANIONS));
-}
-
-static void keep_speakers(struct requirements *requirements)
+static void drop_inapplicable(struct requirements *requirements)
 {
 	size_t kept = 0;
 
+	/* A requirement for another Python counts only if its package has none for this one. */
 	vec_each (requirement, requirements)
-		if (kept < MOST_REQUIREMENTS && says_anything(requirement))
+		for (size_t i = 0; requirement->verdict == MARKER_OTHER_PYTHON && i < requirements->len; i++)
+			if (requirements->items[i].verdict == MARKER_HOLDS &&
+			    text_is(requirements->items[i].name, requirement->name))
+				requirement->verdict = MARKER_NEVER;
+	vec_each (requirement, requirements)
+		if (requirement->verdict > MARKER_NEVER)
 			requirements->items[kept++] = *requirement;
 		else
 			requirement_clear(requirement);
 	requirements->len = kept;
 }
 
-/* What is meant for another Python counts only where nothing is meant for this one. */
-static void drop_the_silent(struct requirements *requirements)
-{
-	keep_speakers(requirements);
-	vec_each (requirement, requirements)
-		vec_each (other, requirements)
-			if (text_is(other->name, requirement->name) && other->verdict > requirement->verdict)
-				requirement->verdict = MARKER_NEVER;
-	keep_speakers(requirements);
-}
-
-/* torchvision 0.19 and torchaudio 2.4 pin torch 2.4; torchvision 0.14 and torchaudio 0.13, torch 1.13. */
-static struct version torch_of(const char *companion, struct version version, bool is_upper)
-{
-	bool is_vision = text_is(companion, "torchvision");
-	int minor = version.part[1];
-
-	/* Later releases take any newer torch. */
-	if (version.count < 2 || (is_upper && (is_vision ? minor >= 29 : version.part[0] && minor >= 11)))
-		return (struct version){0};
-	if (is_vision)
-		return minor >= 15 ? (struct version){2, {2, minor - 15}}
-				   : (struct version){2, {1, minor ? minor - 1 : 0}};
-	return (struct version){2, {version.part[0] ?: 1, minor}};
-}
-
-/* Rewrites what stands for a build of a framework as that framework. */
-static void translate(struct requirements *requirements, struct requirement *requirement)
+/* Rewrites a package that only selects a framework's build, such as pytorch-cuda, as that framework. */
+static void translate(struct requirement *requirement)
 {
 	const char *extras = requirement->extras ?: "";
 
-	if (text_matches(requirement->name, TORCH_COMPANIONS) && !requirements->is_locked) {
-		requirement->versions =
-			(struct range){torch_of(requirement->name, requirement->versions.from, false),
-				       torch_of(requirement->name, requirement->versions.to, true)};
-		text_replace(&requirement->name, xstrdup("torch"));
-	} else if (text_matches(requirement->name, "pytorch-cuda cpuonly")) {
+	if (text_matches(requirement->name, "pytorch-cuda cpuonly")) {
 		struct version cuda = version_cut(requirement->versions.to, 2);
 
 		if (cuda.count)
@@ -130,6 +97,17 @@ static bool is_plain_cpu(const struct requirements *requirements, const struct r
 	       (text_matches(requirement->name, "jax jaxlib") && !requirement->is_conda);
 }
 
+static enum specificity specificity_of(const struct need *need, struct flavour flavour)
+{
+	bool has_one_minor = need->len && need->items->build.cuda_to.count > 1;
+
+	if (flavour.cuda.count > 1)
+		return need->is_implied ? SPECIFIC_HINT : SPECIFIC_BUILD;
+	if (need->is_pinned && has_one_minor)
+		return need->is_implied ? SPECIFIC_HINT : SPECIFIC_RELEASE;
+	return need->len && (flavour.cuda.count || need->is_pinned) ? SPECIFIC_RANGE : SPECIFIC_NONE;
+}
+
 static struct need need_of_framework(const struct requirements *requirements, const struct table *table,
 				     const struct requirement *requirement)
 {
@@ -152,22 +130,30 @@ static struct need need_of_framework(const struct requirements *requirements, co
 	need.is_pinned = requirement->versions.to.count > 1;
 	need.accelerator = !flavour.is_named && is_plain_cpu(requirements, requirement) ? ACCELERATOR_CPU
 											: flavour.accelerator;
-	/* tensorflow-cpu reads the data of many a project that computes with something else. */
+	need.is_implied = requirement->brought_by;
+	need.releases = requirement->versions;
+	/* Many projects use tensorflow-cpu to load data, and another framework on the GPU. */
 	need.by_default = need.accelerator == ACCELERATOR_CUDA
 				  ? !flavour.is_named && !requirement->is_conda
 				  : !flavour.is_named || text_is(requirement->name, "tensorflow-cpu");
 	query.cuda = flavour.cuda;
-	if (need.accelerator != ACCELERATOR_CUDA || framework_add_options(table, &query, &need))
+	if (need.accelerator != ACCELERATOR_CUDA)
 		return need;
-	if (flavour.cuda.count)
-		need_add_option(&need, (struct range){flavour.cuda, flavour.cuda});
-	else
-		need.unclear = framework_gap(table, &query);
-	need.brings_cudnn = text_matches(name, "torch vllm");
+	if (!framework_add_options(table, &query, &need)) {
+		if (flavour.cuda.count)
+			need_add_option(&need, (struct range){flavour.cuda, flavour.cuda});
+		else
+			need.unclear = framework_gap(table, &query);
+		need.brings_cudnn = text_matches(name, "torch vllm");
+	}
+	need.specificity = specificity_of(&need, flavour);
 	return need;
 }
 
-/* What the basket says of the framework besides: `torch>=2` here and `torch<2.5` there. */
+/*
+ * Combines the requirements on one framework, such as `torch>=2` and `torch<2.5`. Sets `*yields` if another
+ * requirement gives the same result or a more specific one.
+ */
 static struct requirement narrowed(const struct requirements *requirements,
 				   const struct requirement *requirement, bool *yields)
 {
@@ -211,12 +197,12 @@ static void settle_frameworks(const struct requirements *requirements, const str
 			requirements->is_locked ? *requirement : narrowed(requirements, requirement, &yields);
 		scoped(need) need = need_of_framework(requirements, table, &merged);
 
-		/* conda has builds of its own for most toolkits, and takes the one for the toolkit that is
-		 * named. */
+		/* conda has its own builds for most toolkits, and picks the one for the named toolkit. */
 		if (merged.is_conda && has_toolkit && !merged.flavour.is_named && need_is_for_cuda(&need)) {
 			need.len = 0;
 			text_replace(&need.unclear, NULL);
 			need.kind = NEED_PACKAGE;
+			need.specificity = SPECIFIC_BUILD;
 			need_add_option(&need, (struct range){0});
 		}
 		if (!yields)
@@ -227,19 +213,19 @@ static void settle_frameworks(const struct requirements *requirements, const str
 		needs_add(needs, need);
 }
 
-/* An index of PyTorch's is there for a torch that some other package brings in. */
-static void imply_torch(struct requirements *requirements)
+/* Each framework, and each requirement for another Python, is compared with every other requirement. */
+int64_t requirements_effort(const struct requirements *requirements)
 {
-	const struct index *found = NULL;
+	int64_t compared = 0;
 
 	vec_each (requirement, requirements)
-		if (text_is(framework_of_package(requirement->name), "torch"))
-			return;
-	vec_each (index, &requirements->indexes)
-		if (!found && flavour_of_index(index->url, "torch").is_named)
-			found = index;
-	if (found)
-		requirements_add(requirements, "torch", found->where);
+		compared += framework_of_package(requirement->name) ||
+			    requirement->verdict == MARKER_OTHER_PYTHON ||
+			    text_matches(requirement->name, TORCH_COMPANIONS " pytorch-cuda cpuonly");
+	if (requirements->has_overflowed)
+		return INT32_MAX;
+	return compared *
+	       (int64_t)(requirements->len + EFFORT_OF_FRAMEWORK * (1 + requirements->indexes.len));
 }
 
 void requirements_settle(struct requirements *requirements, struct needs *needs)
@@ -247,15 +233,18 @@ void requirements_settle(struct requirements *requirements, struct needs *needs)
 	scoped(table) table = {0};
 	scoped(needs) own = {0};
 
-	drop_the_silent(requirements);
+	drop_inapplicable(requirements);
 	vec_each (requirement, requirements)
-		translate(requirements, requirement);
-	imply_torch(requirements);
+		translate(requirement);
+	if (!requirements->is_locked)
+		requirements_imply_torch(requirements);
 	if (requirements->len)
 		table_load(&table, "frameworks.tsv");
 	requirements_settle_packages(requirements, &own);
 
 	size_t packages = own.len;
+
+	/* The frameworks go first, so that they are the first reasons that the user sees. */
 
 	settle_frameworks(requirements, &table, &own);
 	for (size_t i = 0; i < own.len; i++)

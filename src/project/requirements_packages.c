@@ -1,9 +1,9 @@
-/* What the packages beside the frameworks say: conda's toolkits, NVIDIA's wheels, and names such as
- * cudf-cu12. */
+/* The needs of packages other than frameworks: conda's toolkits, NVIDIA's wheels, and names like cudf-cu12.
+ */
 #include "project/framework.h"
 #include "project/requirements.h"
 
-/* Exported environments pin these to different versions, so only the first that is there counts. */
+/* Exported environments pin these to different versions, so only the first one present counts. */
 static const char *const conda_toolkits[] = {
 	"cuda-nvcc cuda-nvcc-tools cuda-nvcc-linux-* cuda-compiler nvcc-linux-* cudatoolkit-dev",
 	"cuda cuda-toolkit",
@@ -12,6 +12,10 @@ static const char *const conda_toolkits[] = {
 	"cuda-cudart* cuda-runtime cuda-libraries* cuda-nvrtc*",
 	"cuda-version",
 	"cuda-requirement",
+};
+
+enum {
+	MOST_ALIKE = 4 /* further packages for the same CUDA add nothing */
 };
 
 #define RUNTIME_WHEELS "nvidia-cuda-runtime* nvidia-cuda-nvcc* nvidia-cuda-nvrtc* cuda-toolkit"
@@ -66,7 +70,8 @@ static void settle_conda(const struct requirements *requirements, struct needs *
 	needs_add(needs, &need);
 }
 
-/* Frozen lists keep the wheels of frameworks long gone, so any one of their CUDAs will do. */
+/* The output of `pip freeze` keeps wheels of uninstalled frameworks, so their CUDA versions are alternatives.
+ */
 static void settle_wheels(const struct requirements *requirements, struct needs *needs)
 {
 	scoped(needs) runtimes = {0};
@@ -105,6 +110,15 @@ static void settle_wheels(const struct requirements *requirements, struct needs 
 	}
 }
 
+static size_t count_alike(const struct needs *needs, struct version cuda)
+{
+	size_t count = 0;
+
+	vec_each (need, needs)
+		count += version_compare(need->items->build.cuda_to, cuda) == 0;
+	return count;
+}
+
 static void settle_others(const struct requirements *requirements, struct needs *needs)
 {
 	scoped(needs) others = {0};
@@ -122,6 +136,8 @@ static void settle_others(const struct requirements *requirements, struct needs 
 			continue;
 		if (suffix)
 			*suffix = '\0';
+		if (!needs_find(&others, name) && count_alike(&others, cuda.to) >= MOST_ALIKE)
+			continue;
 
 		struct need need = need_of_requirement(NEED_PACKAGE, name, package, cuda);
 

@@ -5,14 +5,15 @@
 /* The first byte chooses the reader. */
 FUZZ
 {
-	static int (*const readers[])(const struct reading *) = {
+	static reader *const readers[] = {
 		read_requirements, read_pyproject,  read_python_lock,  read_environment, read_pixi,
-		read_pixi_lock,    read_dockerfile, read_devcontainer, read_cmake,
+		read_pixi_lock,    read_dockerfile, read_devcontainer, read_cmake,       read_makefile,
+		read_setup_py,     read_setup_cfg,  read_script,       read_readme,
 	};
 	scoped(project) project = {0};
 	scoped(machine) machine = {0};
 	scoped(choice) choice = {0};
-	/* What a file includes is looked for below a path that cannot exist. */
+	/* With no `top`, every file that this one names counts as outside the project. */
 	struct reading file = {&project, "/dev/null/a/b/c/file", text + !!len, ROLE_ALWAYS, err};
 
 	compat_init(&machine.compat);

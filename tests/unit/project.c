@@ -69,7 +69,7 @@ TEST(requirements_get_the_build_that_pip_would_install)
 		 "torch==2.0.1+cu118\nnvidia-nccl-cu12==2.23.4\nonnxruntime==1.20.0\n"},
 		{"11.2-cudnn8.1", "requirements.txt", "tensorflow~=2.10.0\n"},
 		{"11.3", "requirements.txt", "pytorch=1.10.0=py3.8_cuda11.3_cudnn8_0\nsix=1.16.0=pypi_0\n"},
-		{"nothing", "requirements.txt", "numpy\nnvidia-ml-py\npytorch-lightning==2.4\n"},
+		{"nothing", "requirements.txt", "numpy\nnvidia-ml-py\nscikit-learn==1.4\n"},
 		{"!is a CPU build", "requirements.txt", "torch==2.4.0+cpu\ntensorflow\n"},
 		{"!is a CPU build", "requirements.txt", "jax==0.4.30\njaxlib==0.4.30\n"},
 		{"!is a ROCm build", "requirements.txt", "--index-url " TORCH_INDEX "rocm6.2\ntorch\n"},
@@ -229,6 +229,189 @@ TEST(cmake_gives_a_range)
 	check(rows, COUNT(rows));
 }
 
+TEST(what_pip_and_uv_accept_is_read)
+{
+	static const row rows[] = {
+		{"11.8", "requirements.txt", "--extra-index " TORCH_INDEX "cu118\ntorch==2.4.1\n"},
+		{"11.8", "requirements.txt", "--requirem a.txt\n", "a.txt",
+		 "torch==2.0.1+cu118 torchvision==0.15.2+cu118\n"},
+		{"12.1", "requirements.txt",
+		 "torch==2.4.1\ntorch==2.8; sys.platform == 'win32'\nfoo==${UNSET}\nbar===x y=\n"},
+		{"12.6", "requirements.txt", "torch==${TEST_TORCH}\n"},
+		{"12.1", "requirements.txt", "-r https://files.example/a.txt\ntorch==2.4.1\n"},
+		{"11.3", "requirements.txt",
+		 "@EXPLICIT\nhttps://c.example/linux-64/cudatoolkit-11.3.1-h2_2.conda#00\n"},
+		{"11.8", "pyproject.toml",
+		 "[project]\ndependencies = ['torch==2.6.0']\n[tool.uv.pip]\ntorch-backend = 'cu118'\n"},
+		{"11.8", "pyproject.toml", "[project]\ndependencies = ['torch==2.6.0']\n", "uv.toml",
+		 "torch-backend = 'cu118'\n"},
+		{"12.8", "pyproject.toml",
+		 "project.dependencies = ['torch==2.6.0', "
+		 "'torchvision==0.21.0']\ntool.uv.override-dependencies = ['torch==2.8.0']\n"},
+		{"12.4", "pyproject.toml", "tool.uv.workspace.members = ['packages/*']\n",
+		 "packages/a/pyproject.toml", "[project]\ndependencies = ['torch==2.6.0']\n"},
+		{"12.1", "pyproject.toml", "tool.setuptools.dynamic.dependencies.file = ['deps/a.in']\n",
+		 "deps/a.in", "torch==2.3\n"},
+		{"12.1", "setup.cfg",
+		 "[options]\ninstall_requires =\n  numpy\n# why\n  torch==2.3.0\npython_requires = >=3.9\n"},
+		{"11.8", "environment.yml", "x: &a [&b cuda-version=11.8]\ndependencies: [*b]\n"},
+		{"11.8", "environment.yml",
+		 "x: &a {dependencies: [sel(linux): cuda-version=11.8]}\n<<: *a\n"},
+		{"!environment.yml:1: an alias has no anchor", "environment.yml", "dependencies: [*b]\n"},
+		{"12.5", ".devcontainer/a/devcontainer.json",
+		 "{\"build\": {\"dockerfile\": \"${localWorkspaceFolder}/d/D\", \"args\": {\"V\": "
+		 "\"${localEnv:UNSET:12.5.0}\"}}}",
+		 "d/D", "ARG V\nFROM nvidia/cuda:$V-devel\n"},
+		{"12.1", "Dockerfile",
+		 "FROM python\nARG C=12.1.1\nARG D=${C%.*}\nRUN [\"pip\", \"install\", \"torch\", \"-i\", "
+		 "\"" TORCH_INDEX "cu${D//./}\"]\n"},
+	};
+
+	check(rows, COUNT(rows));
+}
+
+TEST(packages_bring_torch)
+{
+	static const row rows[] = {
+		{"13.2", "requirements.txt", "numpy\nflash_attn\n"},
+		{"12.1", "requirements.txt", "torch\nxformers==0.0.25\n"},
+		{"12.4", "requirements.txt", "transformers\n", "requirements-train.txt", "torch==2.6.0\n"},
+		{"12.4", "requirements.txt", "transformers\nvllm==0.8.5\n"},
+		{"11.2-cudnn8.1", "requirements.txt", "transformers\ntensorflow==2.10.0\n"},
+		{"11.8", "requirements.txt", "deepspeed\n", "README.md",
+		 "    pip install torch -i " TORCH_INDEX "cu118\n"},
+	};
+
+	check(rows, COUNT(rows));
+}
+
+TEST(the_readme_and_scripts_give_install_commands)
+{
+	static const row rows[] = {
+		{"12.6", "README.md",
+		 "# a\n> ```\n> $ python -m pip install torch \\\n>   --index-url " TORCH_INDEX
+		 "cu126 # why\n> ```\n"},
+		{"11.8", "README.md", "Run `pip install torch==2.1.0+cu118`, and it's done.\n"},
+		{"12.1", "README.md",
+		 "# a\n```\n# Windows\nconda install pytorch pytorch-cuda=11.8\nconda install pytorch "
+		 "pytorch-cuda=12.1\n```\n## RTX 5090\n    pip install torch -i " TORCH_INDEX "cu128\n"},
+		{"11.8", "README.md",
+		 "# a\n## Windows\n### pip\n    pip install torch -i " TORCH_INDEX
+		 "cu126\n## Linux\n    pip install torch -i " TORCH_INDEX "cu118\n"},
+		{"11.8", "README.rst",
+		 "a\n===\n\nFAQ\n---\n``pip install torch -i " TORCH_INDEX
+		 "cu126``\n\nUse\n---\n``pip install torch -i " TORCH_INDEX "cu118``\n"},
+		{"11.3", "README.md", "    conda env create -f envs/a.yml\n", "envs/a.yml",
+		 "dependencies: [cudatoolkit=11.3]\n"},
+		{"nothing", "README.md",
+		 "    pip install torch -i " TORCH_INDEX "cpu\n    pip install torch -i " TORCH_INDEX
+		 "${CUDA}\n"},
+		{"11.1", "docs/install.md", "    pip install torch==1.9.1+cu111\n"},
+		{"11.8", "scripts/install.sh",
+		 "V=118\nif true; then\n  pip install torch -i \"" TORCH_INDEX
+		 "cu$V\"\nfi\npip install xformers -i " TORCH_INDEX "cu124\n"},
+	};
+
+	check(rows, COUNT(rows));
+}
+
+TEST(sentences_give_versions)
+{
+	static const row rows[] = {
+		{"11.7", "README.md", "We tested on Ubuntu 20.04 with [CUDA](x) 11.7.1.\n"},
+		{"12.1", "README.md", "## Requirements\n- **CUDA Toolkit**: 11.8 or 12.1\n"},
+		{"11.8", "README.md", "It requires CUDA 11.x.\n"},
+		{"12.4", "README.md", "It requires CUDA 11.3 - 12.4.\n"},
+		{"13.0", "README.md", "It requires CUDA 11.8 or later.\n"},
+		{"12.9", "README.md", "It requires CUDA >= 11.8. CUDA 13 is not supported.\n"},
+		{"11.7", "README.md", "Tested with PyTorch 1.13.1.\n"},
+		{"11.1", "README.md", "## Requirements\n- PyTorch 1.9\n- CUDA 11.1+\n"},
+		{"nothing", "README.md",
+		 "# a\n## News\nWe support CUDA 11.1.\n## Install\nIf you have CUDA 11.2, see "
+		 "/usr/local/cuda-11.2.\n"},
+	};
+
+	check(rows, COUNT(rows));
+}
+
+TEST(specific_evidence_refines_vague_evidence)
+{
+	static const row rows[] = {
+		{"12.1", "requirements.txt", "torch\n", "README.md",
+		 "    pip install torch -i " TORCH_INDEX "cu121\n"},
+		{"12.1", "requirements.txt", "torch\n", "docker/Dockerfile",
+		 "FROM nvidia/cuda:12.1.1-devel\n"},
+		{"11.8", "requirements.txt", "torch>=2.1\n", "README.md", "Tested with CUDA 11.8.\n"},
+		{"12.4", "requirements.txt", "cupy-cuda12x\n", "docker/Dockerfile",
+		 "FROM nvidia/cuda:12.4.1-devel\n"},
+		{"11.8", "requirements.txt", "torch==2.4.1\n", "README.md",
+		 "    pip install torch -i " TORCH_INDEX "cu118\n"},
+		{"11.8", "requirements-gpu.txt", "torch\n", "requirements-cu118.txt", "torch==2.1.0+cu118\n"},
+		{"13.2", "requirements.txt", "torch\n", "requirements-docs.txt", "torch==2.1.0\n"},
+	};
+
+	check(rows, COUNT(rows));
+}
+
+TEST(outdated_evidence_is_passed_over)
+{
+	static const row rows[] = {
+		{"12.4", "requirements.txt", "torch==2.6.0\n", "README.md",
+		 "    pip install torch==2.1.0+cu121\n"},
+		{"12.4", "requirements.txt", "torch==2.6.0\n", "README.md",
+		 "    pip install torch -i " TORCH_INDEX "cu121\n"},
+		{"12.4", "requirements.txt", "torch==2.6.0\n", "README.md", "Tested with CUDA 12.1.\n"},
+		{"13.2", "requirements.txt", "torch>=2.4\n", "README.md", "Tested with CUDA 11.6.\n"},
+		{"12.9", "requirements.txt", "cupy-cuda12x\n", "Dockerfile",
+		 "FROM nvidia/cuda:11.8.0-devel\n"},
+		{"11.1", "environment.yml", "dependencies: [cudatoolkit=11.1]\n", "Dockerfile",
+		 "FROM nvidia/cuda:11.4.3-devel\n"},
+		{"11.1", "environment.yml", "dependencies: [cudatoolkit=11.1]\n", "requirements.txt",
+		 "torch==2.6.0\n"},
+	};
+
+	check(rows, COUNT(rows));
+}
+
+TEST(setup_py_is_read_for_its_literals)
+{
+	static const row rows[] = {
+		{"12.4", "setup.py",
+		 "# 'torch==1.0'\n'''\n'torch==1.1',\n'''\nsetup(name='torch==1.2', install_requires=['a', "
+		 "\"torch==2.6.0\"])\n"},
+		{"12.1", "setup.py",
+		 "deps = ['tensorflow==2.10.0']\nif x:\n    deps.append('torch==2.3.0')\n"},
+		{"12.1", "setup.py",
+		 "setup(install_requires=['torch==2.3.0'], extras_require={'old': ['torch==1.13.0']})\n"},
+		{"11.8", "setup.py",
+		 "setup(extras_require={'cpu': ['torch==2.1.0+cpu'], 'gpu': ['torch==2.1.0+cu118']})\n"},
+		{"13.2", "setup.py", "from torch.utils.cpp_extension import CUDAExtension\n"},
+		{"12.8", "setup.py", "import torch\nflags = ['-gencode=arch=compute_70,code=sm_70']\n"},
+		{"12.9", "setup.py", "if v:\n    raise RuntimeError(\n        'CUDA 13 is not supported')\n"},
+	};
+
+	check(rows, COUNT(rows));
+}
+
+TEST(a_makefile_gives_what_a_plain_make_needs)
+{
+	static const row rows[] = {
+		{"11.8", "Makefile", "a.o: a.cu\n\tnvcc -arch=sm_35 -c a.cu -o a_sm_20.o\n"},
+		{"10.2", "Makefile",
+		 "F = $(ARCH)\nCC_ = 30\nARCH ?= -gencode arch=compute_$(CC_),code=sm_52 \\\n\t-gencode "
+		 "arch=compute_35,code=sm_35\n# -arch=sm_20\na:\n\t$(NVCC) $(F)\n"},
+		{"12.9", "Makefile", "include a.mk\n", "a.mk.example", "ifndef SMS\nSMS = 60 90\nendif\n"},
+		{"13.0", "Makefile",
+		 "OLD = -arch=sm_35\nifeq ($(shell nvcc --version),11)\nNVCCFLAGS = $(OLD)\nendif\n"},
+		{"12.9", "Makefile",
+		 "ifeq ($(MAJOR),13)\n$(error CUDA 13 and later are not supported)\nendif\n"},
+		{"11.7", "Makefile", "CUDA_HOME ?= /usr/local/cuda-11.7\n"},
+		{"nothing", "Makefile", "all:\n\tcc a.c\n"},
+	};
+
+	check(rows, COUNT(rows));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -239,7 +422,16 @@ int main(void)
 		cmocka_unit_test(conda_and_pixi_name_the_toolkit),
 		cmocka_unit_test(images_and_what_they_install),
 		cmocka_unit_test(cmake_gives_a_range),
+		cmocka_unit_test(what_pip_and_uv_accept_is_read),
+		cmocka_unit_test(packages_bring_torch),
+		cmocka_unit_test(the_readme_and_scripts_give_install_commands),
+		cmocka_unit_test(sentences_give_versions),
+		cmocka_unit_test(specific_evidence_refines_vague_evidence),
+		cmocka_unit_test(outdated_evidence_is_passed_over),
+		cmocka_unit_test(setup_py_is_read_for_its_literals),
+		cmocka_unit_test(a_makefile_gives_what_a_plain_make_needs),
 	};
 
+	setenv("TEST_TORCH", "2.7.1", 1);
 	return cmocka_run_group_tests(tests, NULL, NULL);
 }
