@@ -4,22 +4,31 @@
 #include "cmd/commands.h"
 #include "cmd/exec.h"
 #include "cmd/options.h"
+#include "doctor/build_folders.h"
 #include "ui/json.h"
 #include "ui/print.h"
 
-/* Returns the status as a shell gives it. */
+/* Returns the status as a shell gives it. `since` is when the first version started. */
 static int run_and_wait(const struct call *call, const struct prefix *prefix, struct machine *machine,
-			struct error *err)
+			time_t since, struct error *err)
 {
 	scoped(launch) launch = {0};
 
 	if (exec_prepare(call, prefix, machine, &launch, err) < 0)
 		return -1;
-	return process_attend(launch.argv.items, &launch.env, call_flag(call, "json"), err);
+	int status = process_attend(launch.argv.items, &launch.env, call_flag(call, "json"), err);
+
+	/* A build folder that is up to date for another toolkit runs no nvcc, so the guard cannot stop it. */
+	if (status == 0 && builds_check_used(prefix, call->rest, since, err) < 0) {
+		print_note("cudaenv: %s; %s", err->message, err->hint);
+		return 1;
+	}
+	return status;
 }
 
 /* Adds a row for the spec, and says whether the command succeeded under it. */
-static bool run_under(const struct call *call, const char *spec, json_t *json, struct strv *cells)
+static bool run_under(const struct call *call, const char *spec, time_t since, json_t *json,
+		      struct strv *cells)
 {
 	scoped(prefix) prefix = {0};
 	scoped(machine) machine = {0};
@@ -30,7 +39,7 @@ static bool run_under(const struct call *call, const char *spec, json_t *json, s
 	int status = run_obtain(call, spec, &prefix, &machine, &err);
 	int64_t started = clock_ms();
 
-	status = status < 0 ? -1 : run_and_wait(call, &prefix, &machine, &err);
+	status = status < 0 ? -1 : run_and_wait(call, &prefix, &machine, since, &err);
 
 	double seconds = (double)(clock_ms() - started) / 1000;
 	const char *name = prefix.name ?: status < 0 ? NULL : "system";
@@ -55,6 +64,7 @@ static int run_each(const struct call *call, struct error *err)
 	scoped(strv) specs = {0};
 	scoped(strv) cells = {0};
 	json_auto_t *json = json_array();
+	time_t since = time(NULL);
 	size_t failed = 0;
 	struct spec spec;
 
@@ -69,7 +79,7 @@ static int run_each(const struct call *call, struct error *err)
 			return -1;
 	strv_split(&cells, "SPEC PREFIX RESULT TIME", " ");
 	vec_each (text, &specs) {
-		failed += !run_under(call, *text, json, &cells);
+		failed += !run_under(call, *text, since, json, &cells);
 		if (interrupt_check(err) < 0)
 			return -1;
 	}

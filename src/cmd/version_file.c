@@ -76,7 +76,7 @@ static void name_stale_builds(const struct call *call)
 	/* The command has a line to itself, since it is to be pasted. */
 	vec_each (finding, &findings) {
 		print_note("note: %s:", finding->message);
-		print_line(stderr, "  %s", finding->remedy.command);
+		print_line(stderr, "  %s", remedy_text(&finding->remedy));
 	}
 }
 
