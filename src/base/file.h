@@ -24,7 +24,7 @@ must_check int fd_close(int *fd, const char *path, struct error *err);
 
 /* Makes a file that must not exist. Not synced: the caller syncs the tree. */
 must_check int file_create(const char *path, const char *text, size_t len, mode_t mode, struct error *err);
-/* Old or new, also after a crash: temporary file, sync, rename, sync of the folder. */
+/* Atomic, even across a crash: writes a temporary file, syncs it, renames it and syncs the folder. */
 must_check int file_replace(const char *path, const char *text, size_t len, mode_t mode, struct error *err);
 /* The same for a symbolic link. */
 must_check int file_replace_link(const char *path, const char *target, struct error *err);

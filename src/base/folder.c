@@ -70,7 +70,7 @@ int folder_remove(const char *path, struct error *err)
 	if (lstat(path, &info) < 0 || !S_ISDIR(info.st_mode))
 		return file_remove(path, err);
 	folder_unlock(path);
-	/* An empty folder goes without being read, which someone else's may not allow. */
+	/* Another user's folder may be unreadable, but can still be removed if it is empty. */
 	if (folder_list(path, &names, err) < 0)
 		return rmdir(path);
 	vec_each (name, &names) {

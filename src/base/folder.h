@@ -24,9 +24,9 @@ must_check int folder_remove(const char *path, struct error *err);
  * gives that in the hint. Returns -1.
  */
 int folder_abandon(const char *path, struct error *err);
-/* Removes, or else abandons. */
+/* folder_remove, and folder_abandon if that fails. */
 must_check int folder_discard(const char *path, struct error *err);
-/* Refuses if a running program keeps a file at or below `path` from being replaced, as Windows has it. */
+/* Refuses if a running program keeps a file at or below `path` from being replaced (Windows only). */
 must_check int folder_need_idle(const char *path, struct error *err);
 /* Refuses unless the file system of `path`, which need not exist yet, has that much room. */
 must_check int folder_need_space(const char *path, int64_t bytes, struct error *err);

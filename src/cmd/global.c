@@ -23,7 +23,7 @@ static int run(struct call *call, struct error *err)
 	if (version_file_change(call, path, err) < 0)
 		return -1;
 	modulefiles_refresh(&call->roots, call->reporter);
-	/* A user who has only shared prefixes has installed nothing that would have made shims. */
+	/* A user who has only shared prefixes has never run install, which would have made the shims. */
 	if (selection.prefix.name && !text_is(selection.prefix.root, call->roots.own))
 		return shims_refresh(&call->roots, call->reporter, err);
 	return 0;

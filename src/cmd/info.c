@@ -93,7 +93,7 @@ static void print_field(const char *label, const char *value)
 		print_line(stdout, "%-14s %s", label, value);
 }
 
-/* Each one's source is shown unless the prefix's says it all. */
+/* Shows each component's source if any differs from the prefix's. */
 static void print_components(const struct plan *plan)
 {
 	const struct components *components = &plan->components;

@@ -16,8 +16,9 @@ static int choose(const struct call *call, struct strv *names, struct error *err
 	if (selection_need_prefix(&call->roots, call_word(call), &selection, err) < 0)
 		return -1;
 	if (!text_is(selection.prefix.root, call->roots.own))
-		return error_set(err, "%s is in the shared root %s, which is its administrator's to change",
-				 selection.prefix.name, selection.prefix.root);
+		return error_set(
+			err, "%s is in the shared data directory %s, which only its administrator can change",
+			selection.prefix.name, selection.prefix.root);
 	strv_add(names, selection.prefix.name);
 	return 0;
 }

@@ -1,4 +1,5 @@
 #include "model/listing.h"
+#include "base/path.h"
 
 #include <inttypes.h>
 
@@ -83,6 +84,14 @@ const struct listed *listing_find(const struct listing *listing, const char *pat
 	struct listed key = {.path = (char *)path};
 
 	return listing->len ? bsearch(&key, listing->items, listing->len, sizeof(key), compare) : NULL;
+}
+
+bool listing_overlaps(const struct listing *listing, const char *path)
+{
+	vec_each (entry, listing)
+		if (path_below(entry->path, path) || path_below(path, entry->path))
+			return true;
+	return false;
 }
 
 int64_t listing_bytes(const struct listing *listing)

@@ -28,5 +28,7 @@ must_check int listing_read_line(struct listing *listing, const char *line, stru
 void listing_sort(struct listing *listing);
 /* In a sorted listing. */
 const struct listed *listing_find(const struct listing *listing, const char *path);
+/* Whether an entry is at, above or below `path`. */
+bool listing_overlaps(const struct listing *listing, const char *path);
 int64_t listing_bytes(const struct listing *listing);
 void listing_clear(struct listing *listing);

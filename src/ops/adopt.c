@@ -12,7 +12,7 @@ static bool is_taken(const char *root, const char *name)
 	return path_exists(folder);
 }
 
-/* The bare version is left to a toolkit with a compiler, since a pin takes a prefix of its very name first.
+/* Only a toolkit with a compiler is named by its bare version, because a pin prefers an exact name.
  */
 static char *free_name(const char *root, const struct receipt *receipt)
 {
@@ -27,8 +27,9 @@ static char *free_name(const char *root, const struct receipt *receipt)
 	return name;
 }
 
-/* A conda environment on the paths would bring its python3 and its libssl along. So the prefix gets a bin and
- * a lib64 of its own, which lead to CUDA's files alone. Scripts, since nvcc does not work through a link. */
+/* Putting a conda environment on the search paths would also expose its python3 and libssl. So the prefix
+ * gets its own bin and lib64, with only CUDA's files. Programs are wrapped in scripts, because nvcc does not
+ * work through a link. */
 static void expose_cuda_alone(struct layout *layout, const char *environment)
 {
 	scoped(strv) programs = {0};
@@ -52,7 +53,7 @@ static void expose_cuda_alone(struct layout *layout, const char *environment)
 							   .target = xstrdup(*library)}});
 }
 
-/* The folder that the user may have meant by an HPC SDK's or a compiler's. */
+/* The toolkit that the user may have meant, if they named an HPC SDK or its compilers' folder. */
 static char *find_toolkit_nearby(const char *path)
 {
 	scoped(strv) found = {0};

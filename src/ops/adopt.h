@@ -4,7 +4,7 @@
 #include "ops/workspace.h"
 #include "select/prefix.h"
 
-/* `name` may be NULL. A toolkit that is known already, by whatever link, gives its prefix and leaves `added`
- * false. */
+/* `name` may be NULL. For a toolkit that is already registered under any path, sets its prefix and leaves
+ * `added` false. */
 must_check int adopt_toolkit(const struct workspace *workspace, const struct roots *roots, const char *path,
 			     const char *name, struct prefix *prefix, bool *added, struct error *err);

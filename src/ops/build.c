@@ -129,18 +129,6 @@ static int is_up_to_date(const struct build *build, const struct receipt *old, c
 	return same_description(old, receipt);
 }
 
-static bool is_in_the_way(const char *path, const struct listing *files)
-{
-	vec_each (file, files)
-		if (path_below(file->path, path) || path_below(path, file->path))
-			return true;
-	return false;
-}
-
-/*
- * Saves the changed files, which are about to be restored. Added files are saved and removed if they are in
- * the way of cudaenv's own, or with `thorough` all of them.
- */
 static int set_aside(const struct build *build, const struct audit *audit, const struct listing *old,
 		     const struct listing *new, struct error *err)
 {
@@ -148,24 +136,12 @@ static int set_aside(const struct build *build, const struct audit *audit, const
 	auto_free char *own = path_join(build->folder, RECEIPT_FOLDER);
 	const struct lost_found lost_found = {build->stands_alone ? own : build->workspace->root,
 					      build->workspace->reporter};
-	scoped(strv) paths = {0};
+	scoped(strv) in_the_way = {0};
 
 	vec_each (path, &audit->added)
-		if (build->thorough || is_in_the_way(*path, old) || is_in_the_way(*path, new))
-			strv_add(&paths, *path);
-
-	size_t added = paths.len;
-
-	strv_add_all(&paths, (const char *const *)audit->changed.items);
-	if (lost_found_save(&lost_found, path_name(build->folder), build->folder, &paths, err) < 0)
-		return -1;
-	for (size_t i = 0; i < added; i++) {
-		auto_free char *path = path_join(build->folder, paths.items[i]);
-
-		if (file_remove(path, err) < 0)
-			return -1;
-	}
-	return 0;
+		if (build->thorough || listing_overlaps(old, *path) || listing_overlaps(new, *path))
+			strv_add(&in_the_way, *path);
+	return lost_found_make_way(&lost_found, build->folder, &in_the_way, &audit->changed, err);
 }
 
 static bool same_files(const struct listing *a, const struct listing *b)

@@ -12,8 +12,8 @@
 #include "store/store.h"
 #include "store/usage.h"
 
-/* An empty entry of an archive in use stays: it says that there is nothing to fetch. */
-static bool is_useful_void(const struct prefixes *prefixes, const char *store, const char *name)
+/* An empty entry of an archive in use is kept, because it records that there is nothing to download. */
+static bool is_needed_empty_entry(const struct prefixes *prefixes, const char *store, const char *name)
 {
 	scoped(store_entry) entry = {0};
 	struct error ignored;
@@ -25,7 +25,7 @@ static bool is_useful_void(const struct prefixes *prefixes, const char *store, c
 	return false;
 }
 
-/* A root may be a folder that holds other things too. */
+/* The data directory may hold other things too. */
 static bool is_ours(const char *relative)
 {
 	return strspn(path_name(relative), "0123456789abcdef") == SHA256_TEXT - 1 ||
@@ -69,7 +69,7 @@ int gc_find(const char *root, const struct strv *leaving, struct garbage *garbag
 		const char *relative = path_below(*path, root);
 
 		if (!is_ours(relative) || usage_holds(&usage, root, relative) ||
-		    (path_below(*path, store) && is_useful_void(&prefixes, store, path_name(*path))))
+		    (path_below(*path, store) && is_needed_empty_entry(&prefixes, store, path_name(*path))))
 			continue;
 		strv_add(&garbage->paths, *path);
 		garbage->bytes += folder_size(*path);
@@ -101,7 +101,7 @@ int gc_preview(const char *root, const struct garbage *garbage, struct reporter 
 
 static int remove_one(const struct workspace *workspace, const char *path, struct error *err)
 {
-	/* Without its index or its mark, what a crash leaves of an entry or a compiler is not taken for one.
+	/* The mark goes first, so that a half-deleted compiler is not mistaken for a complete one.
 	 */
 	auto_free char *mark = path_join(path, COMPILER_WHOLE_MARK);
 

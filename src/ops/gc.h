@@ -12,7 +12,7 @@ struct garbage {
 };
 
 /*
- * What is garbage, or would be without the prefixes of `leaving`, which may be NULL. Reads only. Refuses if a
+ * Finds what would be unused without the prefixes of `leaving`, which may be NULL. Reads only. Refuses if a
  * receipt cannot be read, since what that prefix uses is then unknown.
  */
 must_check int gc_find(const char *root, const struct strv *leaving, struct garbage *garbage,
@@ -20,6 +20,6 @@ must_check int gc_find(const char *root, const struct strv *leaving, struct garb
 /* For --dry-run: names the files that gc_remove would save in lost+found. */
 must_check int gc_preview(const char *root, const struct garbage *garbage, struct reporter *reporter,
 			  struct error *err);
-/* Goes on past what cannot be deleted, and then fails. */
+/* Continues after a path that cannot be deleted, and fails at the end. */
 must_check int gc_remove(const struct workspace *workspace, const struct garbage *garbage, struct error *err);
 void garbage_clear(struct garbage *garbage);

@@ -8,8 +8,9 @@
 
 static int refuse_shared(const char *name, const char *root, struct error *err)
 {
-	return error_set(err, "%s is in the shared root %s, which is its administrator's to change", name,
-			 root);
+	return error_set(err,
+			 "%s is in the shared data directory %s, which only its administrator can change",
+			 name, root);
 }
 
 /* By its folder, so that a prefix with a damaged receipt can be removed too. */
@@ -26,7 +27,7 @@ static const char *exact_name_in(const char *root, const struct spec *spec)
 	return NULL;
 }
 
-/* An exact name means that prefix, in whichever root, and never another that it matches as a spec. */
+/* An exact name means that prefix, even a shared one, and never another that it matches as a spec. */
 static int find_matches(const struct roots *roots, const struct prefixes *prefixes, const struct spec *spec,
 			struct strv *matches, struct error *err)
 {
@@ -60,7 +61,7 @@ static int choose_one(struct uninstall *uninstall, const struct prefixes *prefix
 
 	if (spec_parse(word, &spec, err) < 0)
 		return -1;
-	/* The same command again, after it was interrupted, must not go on to the next match. */
+	/* Repeating an interrupted command must not remove the next match. */
 	vec_each (name, &uninstall->finished)
 		if (text_is(*name, spec.text) || text_is(*name, spec.old_name) ||
 		    spec_admits_name(&spec, *name)) {

@@ -23,7 +23,7 @@ int workspace_check_owner(const char *root, struct error *err)
 	return error_hint(err, "run this without sudo; only 'cudaenv switch' needs it");
 }
 
-/* What cannot be deleted is in nobody's way, so it stops nothing. */
+/* A leftover that cannot be deleted blocks nothing, so it gets only a warning. */
 static void sweep_matching(const struct workspace *workspace, const char *pattern)
 {
 	scoped(strv) paths = {0};
@@ -42,7 +42,7 @@ static void sweep(struct workspace *workspace)
 	auto_fd int scratch_idle = lock_try(scratch_lock, LOCK_EX | LOCK_NB);
 	scoped(strv) folders = {0};
 
-	/* By our own names alone, since a root may be a folder that holds other things too. */
+	/* Only cudaenv's own names, because the data directory may hold other things too. */
 	sweep_matching(workspace, "{store,versions,downloads,compilers}/.*" FILE_TEMPORARY_SUFFIX);
 	if (scratch_idle >= 0)
 		sweep_matching(workspace, "tmp/cudaenv-??????");
@@ -105,7 +105,7 @@ void workspace_try_settle(const struct workspace *workspace, const struct roots 
 	struct error err;
 
 	if (workspace_settle(workspace, roots, &err) < 0)
-		report(workspace->reporter, "warning: %s; 'cudaenv repair' catches up later", err.message);
+		report(workspace->reporter, "warning: %s; run 'cudaenv repair' later", err.message);
 }
 
 void workspace_clear(struct workspace *workspace)

@@ -1,5 +1,5 @@
 /*
- * A root that is open for change.
+ * A data directory that is open for writing.
  *
  * One lock admits one writer, so installs never download an archive twice and gc never frees what an
  * install is about to use. Readers take no lock: every step that they can see is a single rename.
@@ -20,8 +20,8 @@ struct workspace {
 	struct strv removed; /* prefixes whose interrupted removal has just been finished */
 };
 
-/* Makes the root if need be, waits for its lock, and sweeps up after interrupted runs. Set `jobs` and
- * `reporter` first. */
+/* Creates the data directory if needed, waits for its lock, and cleans up after interrupted runs. Set `jobs`
+ * and `reporter` first. */
 must_check int workspace_open(struct workspace *workspace, const char *root, const char *purpose,
 			      struct error *err);
 /* Brings the inventory, the shims and the modules in line with the prefixes. */
@@ -30,13 +30,13 @@ must_check int workspace_settle(const struct workspace *workspace, const struct 
 /* The same for commands that must work on a full disk: a failure is a warning, since the next writer catches
  * up. */
 void workspace_try_settle(const struct workspace *workspace, const struct roots *roots);
-/* Adds the name of every prefix of a root, whether or not its receipt can be read. */
+/* Adds the name of every prefix in `root`, whether or not its receipt can be read. */
 void workspace_list_names(const char *root, struct strv *names);
-/* Refuses, under sudo, a root that belongs to someone else: the files made there would be root's. */
+/* Under sudo, refuses another user's data directory, because new files would belong to the superuser. */
 must_check int workspace_check_owner(const char *root, struct error *err);
 void workspace_clear(struct workspace *workspace);
 
-/* A private folder for a check to compile in: in the root, if there is one that can be written, since /tmp
+/* A private folder for a check to compile in. It is in the data directory if that is writable, because /tmp
  * may be tiny or noexec. */
 struct scratch {
 	char *path;

@@ -49,7 +49,7 @@ void access_repair_root(const char *root)
 	scoped(strv) containers = {0};
 	scoped(strv) trees = {0};
 
-	/* By our own names alone, since a root may be a folder that holds other things too. */
+	/* Only cudaenv's own names, because the data directory may hold other things too. */
 	path_glob(&containers, root, "{versions,store,compilers,shims,version,inventory.db,lock}");
 	vec_each (path, &containers)
 		open_one(*path);
@@ -63,7 +63,7 @@ void access_repair_root(const char *root)
 bool access_repair_prefix(const char *folder)
 {
 	auto_free char *own = path_join(folder, RECEIPT_FOLDER);
-	/* A umask closes both. The prefix's folder alone was closed on purpose, and stays so. */
+	/* A umask restricts both folders. If only the prefix's is restricted, that was on purpose. */
 	bool opened = open_one(own);
 
 	if (opened)

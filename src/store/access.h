@@ -1,7 +1,7 @@
 /*
- * Who may use a root is decided by the mode of its own folder, and not by the umask of whoever wrote last:
- * one stored file serves many prefixes and outlives them. All inside can be read by whoever may enter, and
- * the group may write inside if it may write the root.
+ * The mode of the data directory decides who may use it. The last writer's umask does not, because one stored
+ * file serves many prefixes and outlives them. Anyone who may enter it can read everything inside. If the
+ * group may write to it, the group may also write everything inside.
  */
 #pragma once
 
@@ -11,7 +11,7 @@
 
 /* Sets the umask for writing in `root`, and returns the one before. */
 mode_t access_enter(const char *root);
-/* Opens what the umask of an earlier cudaenv closed, as far as it is this user's: all but the prefixes. */
+/* Makes this user's files outside the prefixes readable, where an earlier cudaenv's umask restricted them. */
 void access_repair_root(const char *root);
-/* The same for one prefix. Says whether anything was closed. */
+/* The same for one prefix. Returns whether it changed anything. */
 bool access_repair_prefix(const char *folder);

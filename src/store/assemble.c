@@ -146,7 +146,7 @@ static int remove_files(const char *folder, const struct layout *layout, const s
 			continue;
 		if (file_remove(path, err) < 0 && err->errnum != EISDIR)
 			return -1;
-		/* Folders that this leaves empty go too. */
+		/* Also removes the folders that this leaves empty. */
 		for (char *slash; (slash = strrchr(path, '/')) > path + strlen(folder);) {
 			*slash = '\0';
 			if (rmdir(path) == 0 || errno == ENOENT)
@@ -221,7 +221,7 @@ int assemble_finish_removal(const char *folder, bool *removed, struct error *err
 	scoped(strv) names = {0};
 
 	if (!path_holds(folder, REMOVAL_MARK)) {
-		/* The mark goes last but for two empty folders. */
+		/* The mark is deleted last, so at most two empty folders are left. */
 		if (!path_holds(folder, RECEIPT_PATH))
 			rmdir(own);
 		*removed = !path_exists(own) && rmdir(folder) == 0;

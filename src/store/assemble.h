@@ -25,5 +25,5 @@ must_check int assemble_change(const char *folder, const struct layout *layout, 
 
 /* Takes a prefix out of use with one rename. Needs no free space. */
 must_check int assemble_withdraw(const char *folder, struct error *err);
-/* Deletes `folder` if it has been withdrawn, and says so. Its name is free even if that fails. */
+/* Deletes `folder` if it has been withdrawn, and sets `removed`. Its name is free even if that fails. */
 must_check int assemble_finish_removal(const char *folder, bool *removed, struct error *err);

@@ -77,7 +77,7 @@ static char *root_in_pc(const char *folder, const char *path)
 	return root.data;
 }
 
-/* All .pc files are written alike, so the first tells. */
+/* All .pc files name the same folder, so reading the first is enough. */
 static char *moved_from(const char *folder, const struct listing *files)
 {
 	vec_each (file, files) {

@@ -63,7 +63,7 @@ static void put_member(struct strbuf *out, const char *name, const struct strbuf
 	strbuf_puts(out, data->len % 2 ? "\n" : "");
 }
 
-/* Says that the next member has the symbol. */
+/* Records that the next member defines the symbol. */
 static void announce(struct archive *archive, const char *start, const char *name)
 {
 	*vec_push(archive) = archive->members.len;
@@ -95,7 +95,7 @@ static void put_section(struct strbuf *headers, struct strbuf *body, size_t body
 	put(headers, 0xc0000040 | (section->log_alignment + 1) << 20, 4);
 }
 
-/* Each list ends with an empty row. The first symbol is the one that the object is there for. */
+/* Each list ends with an empty row. The first symbol is the one that the object defines. */
 static void add_object(struct archive *archive, const struct section *sections, const struct symbol *symbols)
 {
 	scoped(strbuf) headers = {0};

@@ -82,7 +82,7 @@ static int insert_prefix(struct database *database, const struct prefix *prefix,
 	return insert_files(database, prefix, err);
 }
 
-/* A prefix that has changed loses its checks, which were of other files. */
+/* A prefix that has changed loses its checks, because they were made on its old files. */
 static int reconcile(struct database *database, const char *root, const struct prefixes *prefixes,
 		     struct error *err)
 {

@@ -32,8 +32,8 @@ enum {
 
 /* Refuses an inventory from a newer cudaenv. Writes nothing. */
 must_check int inventory_check_schema(const char *root, struct error *err);
-/* Brings it in line with the receipts; one that is damaged is rebuilt. `thorough` looks for damage on every
- * page. */
+/* Updates it from the receipts and the notes of use, and rebuilds it if it is damaged. `thorough` looks for
+ * damage on every page. */
 must_check int inventory_sync(const char *root, bool thorough, struct reporter *reporter, struct error *err);
 /* Copies the addresses from a receipt that was rewritten to clean them, and keeps the prefix's checks. */
 must_check int inventory_update_addresses(const char *root, const struct prefix *prefix, struct error *err);

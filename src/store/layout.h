@@ -1,6 +1,6 @@
 /*
- * A prefix in full before any of it is written: each file and link, and where its bytes come from.
- * The shape is that of NVIDIA's installer; docs/formats.md draws it.
+ * The complete plan of a prefix's files, made before any is written: each file and link, and where its bytes
+ * come from. The shape is that of NVIDIA's installer; docs/formats.md draws it.
  */
 #pragma once
 
@@ -10,14 +10,14 @@
 struct laid {
 	struct listed entry;
 	char *source;  /* a file with its bytes, if it has none in `text` */
-	char *text;    /* of a file that cudaenv makes or mends */
+	char *text;    /* of a file that cudaenv generates or patches */
 	bool borrowed; /* `source` is not ours, so it is never hard-linked */
 	size_t order;
 };
 
 struct layout {
 	VEC(struct laid);
-	size_t sorted; /* so many leading items are in order and unique */
+	size_t sorted; /* the number of leading items that are sorted and unique */
 	const struct platform *platform;
 };
 
@@ -30,14 +30,14 @@ char *layout_path(const struct layout *layout, const char *flat);
 void layout_add(struct layout *layout, struct laid laid);
 /* Adds a link to `target`, a path from the top, unless something is at or below `path`. */
 void layout_add_link(struct layout *layout, const char *path, const char *target);
-/* Adds a file, or gives one other bytes. */
+/* Adds a file, or replaces its contents. */
 void layout_put_text(struct layout *layout, const char *path, const char *text, bool executable);
 struct laid *layout_find(const struct layout *layout, const char *path);
 /* Whether something is at or below `path`. */
 bool layout_holds(const struct layout *layout, const char *path);
 /* The bytes of a text file, or NULL. */
 char *layout_text(const struct layout *layout, const char *path);
-/* Sorts, refuses a path that would lead through a file or a link or that the platform cannot have, and lists
- * what there is. */
+/* Sorts the entries and lists them in `files`. Refuses a path that leads through a file or a link, or that
+ * the platform does not allow. */
 must_check int layout_finish(struct layout *layout, struct listing *files, struct error *err);
 void layout_clear(struct layout *layout);

@@ -96,6 +96,24 @@ int lost_found_save(const struct lost_found *lost_found, const char *name, const
 	return 0;
 }
 
+int lost_found_make_way(const struct lost_found *lost_found, const char *folder, const struct strv *added,
+			const struct strv *changed, struct error *err)
+{
+	scoped(strv) paths = {0};
+
+	strv_add_all(&paths, (const char *const *)changed->items);
+	strv_add_all(&paths, (const char *const *)added->items);
+	if (lost_found_save(lost_found, path_name(folder), folder, &paths, err) < 0)
+		return -1;
+	vec_each (relative, added) {
+		auto_free char *path = path_join(folder, *relative);
+
+		if (file_remove(path, err) < 0)
+			return -1;
+	}
+	return 0;
+}
+
 int lost_found_save_prefix(const struct lost_found *lost_found, const char *folder, struct error *err)
 {
 	scoped(receipt) receipt = {0};

@@ -18,6 +18,9 @@ struct lost_found {
 /* Saves the `paths` below `folder` as lost+found/`name`/PATH. Never replaces what was saved earlier. */
 must_check int lost_found_save(const struct lost_found *lost_found, const char *name, const char *folder,
 			       const struct strv *paths, struct error *err);
+/* Before a prefix changes in place: saves the `changed` files, and saves and deletes the `added` ones. */
+must_check int lost_found_make_way(const struct lost_found *lost_found, const char *folder,
+				   const struct strv *added, const struct strv *changed, struct error *err);
 /* Saves every added or changed file of a prefix that is about to be removed. */
 must_check int lost_found_save_prefix(const struct lost_found *lost_found, const char *folder,
 				      struct error *err);

@@ -34,7 +34,7 @@ static int choose_build(struct placing *placing, const struct listing *files, st
 	return 0;
 }
 
-/* Nsight gets a folder of its own, and the compat libraries one that is not on every machine's path. */
+/* Nsight gets its own folder. So do the compat libraries, which only some machines may load. */
 static char *place_apart(const struct placing *placing, const char *path)
 {
 	const char *slash = strchr(path, '/');
@@ -43,7 +43,7 @@ static char *place_apart(const struct placing *placing, const char *path)
 		return xasprintf("%s-%s/%s", placing->folder, placing->component->version, path);
 	if (slash && text_matches(path, "compat*/* cuda-compat/*"))
 		return path_join(placing->folder, slash + 1);
-	/* Of a whole driver's archive, only what NVIDIA's own compat package has. */
+	/* From a full driver archive, takes only what NVIDIA's compat package has. */
 	if (!text_matches(path, "lib/libcuda.so* lib/libcudadebugger.so* lib/libnvidia-nvvm*.so* "
 				"lib/libnvidia-ptxjitcompiler.so* lib/libnvidia-gpucomp.so* "
 				"lib/libnvidia-tileiras.so* lib/libnvidia-pkcs11*.so*"))

@@ -43,7 +43,7 @@ static void borrow_file(void *context, const char *path, const struct stat *info
 						    .borrowed = true});
 }
 
-/* Windows has no links for everyone, and a hard link would let an edit through. */
+/* On Windows, symbolic links need privileges, and an edit through a hard link would reach the original. */
 static void copy_file(void *context, const char *path, const struct stat *info)
 {
 	const struct borrowing *borrowing = context;

@@ -74,7 +74,7 @@ int store_discard(const char *store, const char *name, struct error *err)
 	auto_free char *folder = path_join(store, name);
 	auto_free char *index = path_join(folder, "index");
 
-	/* Without its index, what a crash leaves of an entry is not taken for one. */
+	/* The index goes first, so that a half-deleted entry is not mistaken for a complete one. */
 	folder_unlock(folder);
 	return file_remove(index, err) < 0 ? folder_abandon(folder, err) : folder_discard(folder, err);
 }

@@ -1,5 +1,5 @@
 /*
- * ROOT/store: unpacked archives, by SHA-256 and part. An entry is a folder with `files/` in the
+ * DATA/store: unpacked archives, by SHA-256 and part. An entry is a folder with `files/` in the
  * component layout and an `index`. It appears by one rename, whole and synced, and never changes.
  */
 #pragma once

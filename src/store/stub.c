@@ -13,7 +13,7 @@ enum {
 	SECTIONS
 };
 
-/* The largest page that an Arm kernel has. The writable segment lies so far behind the other. */
+/* The largest page size on Arm, and the offset of the writable segment from the other. */
 #define PAGE 0x10000
 
 struct image {
@@ -160,7 +160,7 @@ void stub_write(struct strbuf *out, int machine, const char *soname, const struc
 	add_hash(&image, functions->len);
 	add_symbols(&image, soname, functions);
 	add_dynamic(&image);
-	/* Its bytes follow once it holds its own name. */
+	/* Its contents are added after its own name is in them. */
 	add_section(&image, SECTION_NAMES, ".shstrtab", (Elf64_Shdr){.sh_type = SHT_STRTAB}, "", 0);
 	image.head.sections[SECTION_NAMES].sh_size = image.names.len;
 	strbuf_add(&image.body, image.names.data, image.names.len);

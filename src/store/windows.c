@@ -6,7 +6,7 @@ enum {
 	MAX_LINKS = 40
 };
 
-/* The first member other than `except` that Windows takes for `name`. */
+/* The first member other than `except` that Windows would treat as `name`. */
 static const char *find_folded(const struct layout *layout, const char *name, const struct laid *except)
 {
 	vec_each (laid, layout) {

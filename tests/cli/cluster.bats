@@ -21,7 +21,7 @@ administrator_installs() {
 	unprivileged cudaenv global 12.4
 	unprivileged "$CUDAENV_ROOT/shims/nvcc" --version
 	run -1 unprivileged cudaenv uninstall 12.4
-	assert_output --partial 'shared root'
+	assert_output --partial 'shared data directory'
 	assert_equal "$(fingerprint "$CUDAENV_SHARED")" "$before"
 }
 

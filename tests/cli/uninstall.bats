@@ -58,7 +58,7 @@ plant_obstacle() {
 @test "the exact name of a shared prefix never means one's own that matches it" {
 	CUDAENV_ROOT=$CUDAENV_SHARED given 12.4
 	given 12.4 --cudnn 9
-	expect 1 "12.4.1 is in the shared root" uninstall 12.4.1
+	expect 1 "12.4.1 is in the shared data directory" uninstall 12.4.1
 	installed 12.4.1-cudnn9.10.2 12.4.1
 }
 

@@ -36,6 +36,7 @@ MAKE_VENV = (
     f"{sys.executable} -m zipfile -e $each .venv/lib/python3.11/site-packages; done"
 )
 OTHER = INSTALL.replace("12.4", "13.0")
+UPGRADE = "upgrade 13.0 --no-verify --jobs 1"
 PRUNE = "uninstall --unused --days 0"
 DAMAGE = "cd root/versions/12.4.1; rm bin/ptxas; chmod u+w include/cuda.h; echo x >include/cuda.h; touch added"
 # A name; the steps that set the scene; the command. A step (command, pattern) is killed at the call that matches.
@@ -54,6 +55,8 @@ SCENARIOS = [
     ("a change over an added file", [INSTALL, "!echo mine >root/versions/12.4.1/include/npp.h"], CHANGE),
     ("add under a pin and a lock", [INSTALL, "local 12.4", "lock"], ADD),
     ("recovery of an add", [INSTALL, "local 12.4", "lock", (ADD, r'rename.*version\.lock"')], ADD),
+    ("upgrade of a pin and its lock", [INSTALL, "local 12.4", "lock --profile compiler"], UPGRADE),
+    ("upgrade of the global version", [INSTALL, "global 12.4"], UPGRADE),
     ("run", ["local 12.4"], "run --no-verify --jobs 1 -- true"),
     ("an install from conda", [], INSTALL + " --source conda"),
     ("an install from wheels", [MAKE_WHEELS], FROM_WHEELS + "../wheels --profile compiler"),
