@@ -1,6 +1,7 @@
 #include "base/interrupt.h"
 #include "base/text.h"
 #include "cmd/commands.h"
+#include "ops/shims.h"
 #include "ui/console.h"
 #include "ui/print.h"
 #include "ui/synonym.h"
@@ -32,6 +33,8 @@ static int run_command(char **argv, struct error *err)
 		interrupt_catch();
 	if (!call.command->needs_no_root && roots_init(&call.roots, NULL, err) < 0)
 		return -1;
+	if (!call_flag(&call, "dry-run"))
+		shims_follow_upgrade(call.reporter);
 	return call.command->run(&call, err);
 }
 

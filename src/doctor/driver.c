@@ -2,6 +2,7 @@
  */
 #include "base/path.h"
 #include "doctor/doctor.h"
+#include "explain/status.h"
 #include "host/system.h"
 
 #define WSL_FOLDER "/usr/lib/wsl/lib"
@@ -165,8 +166,8 @@ static void explain_trouble(struct examination *examination)
 		findings_add_remedy(findings, "no-gpu", SEVERITY_WARNING, driver_trouble(driver),
 				    how_to_get_gpu());
 	else
-		findings_advise(findings, "driver-error", SEVERITY_ERROR, driver_trouble(driver),
-				compat_error_remedy(driver->init_error));
+		findings_advise(findings, "driver-error", SEVERITY_ERROR, status_of_driver(driver),
+				status_remedy(driver->init_error));
 }
 
 void doctor_check_driver(struct examination *examination)

@@ -4,8 +4,6 @@
 #include "host/owner.h"
 #include "shell/shell.h"
 
-#include <unistd.h>
-
 void libs_check_soname(const char *path, const char *soname, struct findings *findings)
 {
 	const char *name = path_name(path);
@@ -63,37 +61,25 @@ static bool is_missing(const struct loaded *library, bool of_driver)
 	return !library->path && soname_is_cuda(name) && soname_is_driver(name) == of_driver;
 }
 
-/* One command brings all that is missing: the one that explain gives for the loader's own complaints. */
+/* One remedy covers all the missing libraries. */
 static int judge_missing(const struct load_order *order, bool of_driver, const struct roots *roots,
 			 struct reporter *reporter, struct findings *findings, struct error *err)
 {
-	scoped(strbuf) complaints = {0};
-	scoped(findings) explained = {0};
+	scoped(strv) sonames = {0};
+	struct remedy remedy = {0};
 
 	vec_each (library, order)
 		if (is_missing(library, of_driver))
-			strbuf_printf(&complaints,
-				      "error while loading shared libraries: %.200s: cannot open shared "
-				      "object file\n",
-				      path_name(library->name));
-	if (!complaints.len)
-		return 0;
-
-	auto_file FILE *log = tmpfile();
-
-	if (!log || pwrite(fileno(log), complaints.data, complaints.len, 0) < 0)
-		return error_from_errno(err, "cannot write a temporary file");
-	if (explain_log(fileno(log), roots, reporter, &explained, err) < 0)
+			strv_add(&sonames, path_name(library->name));
+	if (sonames.len && explain_missing_libraries(&sonames, roots, reporter, &remedy, err) < 0)
 		return -1;
-
-	/* The first of its alternatives, which can be pasted. */
-	const char *remedy = explained.len ? remedy_text(&explained.items[0].remedy) : NULL;
-
 	vec_each (library, order)
 		if (is_missing(library, of_driver))
-			findings_add(findings, "library-missing", SEVERITY_ERROR,
-				     xasprintf("%s is not found", library->name),
-				     remedy ? xstrndup(remedy, strcspn(remedy, ";")) : NULL);
+			findings_add_remedy(findings, "library-missing", SEVERITY_ERROR,
+					    xasprintf("%s is not found", library->name),
+					    (struct remedy){xstrdup(remedy.command), xstrdup(remedy.advice)});
+	free(remedy.command);
+	free(remedy.advice);
 	return 0;
 }
 
