@@ -1,8 +1,10 @@
 #include "ops/attach.h"
 #include "base/data.h"
+#include "base/environ.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "ops/workspace.h"
+#include "select/host_compiler_env.h"
 #include "select/python_state.h"
 #include "shell/activation.h"
 
@@ -24,6 +26,27 @@ static void put_variable(struct strbuf *out, const char *name, const char *value
 	strbuf_printf(out, "    ('%s', ", name);
 	put_bytes(out, value);
 	strbuf_printf(out, "%s),\n", is_list ? "True" : "False");
+}
+
+/*
+ * Python's start has no time to probe a compiler, so this decides now: for a service that has only PATH, and
+ * then for the compilers that this shell names, as conda's do.
+ */
+static void put_host_compiler(struct strbuf *out, const struct prefix *prefix)
+{
+	scoped(strv) bare = {0};
+	scoped(strv) own = {0};
+	const struct strv *environments[] = {&bare, &own};
+
+	activation_undone_environment(&own);
+	environ_set(&bare, "PATH", environ_get(&own, "PATH"));
+	for (size_t i = 0; i < COUNT(environments); i++) {
+		scoped(host_compiler_env) compilers = {0};
+
+		host_compiler_env_init(&compilers, prefix, environments[i]);
+		for (size_t j = 0; j < compilers.names.len; j++)
+			put_variable(out, compilers.names.items[j], compilers.values.items[j], false);
+	}
 }
 
 static int write_script(const char *root, const struct python *python, const char *pth,
@@ -54,11 +77,12 @@ static int write_script(const char *root, const struct python *python, const cha
 	/* LD_LIBRARY_PATH would come too late for this process, and would reach the Pythons of other
 	 * environments. */
 	vec_each (assignment, &activation)
-		if (assignment->value && !text_is(assignment->name, "LD_LIBRARY_PATH"))
+		if (!text_is(assignment->name, "LD_LIBRARY_PATH"))
 			put_variable(&script, assignment->name, assignment->value, assignment->is_list);
 	/* Without this, flashinfer loads the runtime of /usr/local/cuda. */
 	if (!OS_IS_WINDOWS)
 		put_variable(&script, "CUDA_LIB_PATH", libraries, false);
+	put_host_compiler(&script, prefix);
 	strbuf_puts(&script, "])\n");
 	if (python_state_write(root, python->folder, SCRIPT, script.data, err) < 0)
 		return -1;

@@ -250,14 +250,6 @@ static void list_packages(struct toolkit *toolkit)
 				  &toolkit->packages);
 }
 
-int environment_toolkit_ensure(struct context *context, struct version cuda, struct prefix *prefix,
-			       struct error *err)
-{
-	struct spec spec = spec_of(cuda, (struct version){0});
-
-	return environment_toolkit_obtain(context, &spec, prefix, err);
-}
-
 int environment_toolkit_obtain(struct context *context, const struct spec *spec, struct prefix *prefix,
 			       struct error *err)
 {

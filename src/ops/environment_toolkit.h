@@ -18,5 +18,3 @@
  */
 must_check int environment_toolkit_obtain(struct context *context, const struct spec *spec,
 					  struct prefix *prefix, struct error *err);
-must_check int environment_toolkit_ensure(struct context *context, struct version cuda, struct prefix *prefix,
-					  struct error *err);

@@ -19,7 +19,7 @@
 
 /* The folders of uv's cache that hold no builds. Each name ends in a number that changes with uv's version.
  */
-#define UV_SHARED "archive-v wheels-v simple-v flat-index-v git-v interpreter-v python-v binaries-v"
+#define UV_SHARED "archive-v files-v wheels-v simple-v flat-index-v git-v interpreter-v python-v binaries-v"
 #define PIP_SHARED "http http-v2"
 
 static char *make_key(const struct python_launch *step)
@@ -231,15 +231,12 @@ static int separate_uv(struct python_launch *step, const char *key, struct error
 	auto_free char *configured = find_uv_cache(step);
 	auto_free char *cache = real_cache(step, PYTHON_TOOL_UV, configured);
 	auto_free char *own = cache ? xasprintf("%s/cudaenv/for-%s", cache, key) : NULL;
-	scoped(strv) present = {0};
 
 	if (!cache)
 		return 0;
-	if (step->command.installs || !path_exists(own))
+	/* Searching the program takes some milliseconds. */
+	if (is_uv || !path_exists(own))
 		list_uv_folders(programs.items[0], &names);
-	path_glob(&present, cache, "{archive,wheels,simple,flat-index,git,interpreter,python,binaries}-v*");
-	vec_each (folder, &present)
-		strv_add(&names, path_name(*folder));
 	if (link_folders(cache, own, &names, err) < 0)
 		return -1;
 	use_cache(step, PYTHON_TOOL_UV, "UV_CACHE_DIR", own);
