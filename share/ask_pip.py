@@ -1,6 +1,7 @@
 """Asks the user's pip about wheels, with its indexes, certificates, proxies and credentials.
 
 pip's commands tell a file's hash only by downloading it, so this uses the finder and the session behind them.
+Those are internal to pip. If they have changed, it falls back to `pip index versions` and `pip download`.
 Nothing is built or installed. cudaenv runs it as `python -c TEXT COMMAND PROCESSOR ARGUMENT...`:
 
     list NAME...                        a line for each file
@@ -17,34 +18,88 @@ sys.path = [folder for folder in sys.path if folder]
 
 import concurrent.futures  # noqa: E402
 import hashlib  # noqa: E402
+import importlib  # noqa: E402
 import io  # noqa: E402
 import logging  # noqa: E402
 import os  # noqa: E402
 import re  # noqa: E402
+import subprocess  # noqa: E402
+import tempfile  # noqa: E402
 import zipfile  # noqa: E402
-from typing import Any, Dict, Iterator, List, Tuple  # noqa: E402
+from typing import Any, Dict, Iterable, Iterator, List, NoReturn, Optional, Tuple, Union  # noqa: E402
 
 NO_PIP, UNREACHABLE, REFUSED = 10, 11, 12
 # Only the packages that pin others are read, and they hold nothing else.
 BUNDLES = ("cuda-toolkit", "cuquantum-")
 BUNDLE_LIMIT = 1 << 20
 ATTEMPTS = 4
+# `python -m pip` would import from the current folder.
+RUN_PIP = "import sys; sys.path = [p for p in sys.path if p]; import runpy; runpy.run_module('pip', None, '__main__')"
 
 
 class Failure(Exception):
     """Its arguments are the exit status and the message."""
 
 
-class Pip:
-    def __init__(self, processor: str) -> None:
-        from pip._internal.cli.cmdoptions import make_target_python
-        from pip._internal.commands import create_command
+def platform_options(processor: str) -> List[str]:
+    tags = ["linux", "manylinux1", "manylinux2010", "manylinux2014"]
+    tags += ["manylinux_2_%d" % minor for minor in range(5, 60)]
+    platforms = [processor] if processor.startswith("win_") else ["%s_%s" % (tag, processor) for tag in tags]
+    return ["--platform=" + platform for platform in platforms]
 
-        tags = ["linux", "manylinux1", "manylinux2010", "manylinux2014"]
-        tags += ["manylinux_2_%d" % minor for minor in range(5, 60)]
-        platforms = [processor] if processor.startswith("win_") else ["%s_%s" % (tag, processor) for tag in tags]
+
+def read_options(command: Any, arguments: List[str]) -> Any:
+    """Uses the [install] section of pip's configuration, or [download] if [install] says nothing about indexes."""
+    def parse(section: str) -> Any:
+        command.parser.name = section
+        return command.parse_args(arguments)[0]
+
+    def indexes(options: Any) -> List[Any]:
+        names = "index_url extra_index_urls no_index find_links trusted_hosts cert client_cert proxy"
+        return [getattr(options, name) for name in names.split()]
+
+    install = parse("install")
+    return install if indexes(install) != indexes(parse("none")) else parse("download")
+
+
+def check_answers(answers: List[Tuple[int, str]]) -> None:
+    """For a package that was not found: pip treats an index that fails like one that lacks the package."""
+    # An index in a bucket, such as PyTorch's, answers 403 for what it lacks.
+    lacking = (200, 404, 403) if any(status in (200, 404) for status, _ in answers) else ()
+    for status, words in answers:
+        if status not in lacking:
+            raise Failure(REFUSED if 400 <= status < 500 else UNREACHABLE, words)
+
+
+def promised_hash(link: Any) -> str:
+    return str(link.hash.lower()) if link.hash_name == "sha256" else ""
+
+
+def requirements(wheel: bytes) -> List[str]:
+    archive = zipfile.ZipFile(io.BytesIO(wheel))
+    name = next(name for name in archive.namelist() if name.endswith(".dist-info/METADATA"))
+    text = archive.open(name).read(BUNDLE_LIMIT).decode(errors="replace")
+    return re.findall(r"^Requires-Dist:[ ]*([^\t\r\n]*)", text, re.MULTILINE)
+
+
+def describe_content(name: str, filename: str, content: Iterable[bytes], promised: str) -> List[str]:
+    digest, size, start = hashlib.sha256(), 0, b""
+    for piece in content:
+        digest.update(piece)
+        size += len(piece)
+        start += piece if size <= BUNDLE_LIMIT else b""
+    if promised not in ("", digest.hexdigest()):
+        raise Failure(1, "%s does not have the SHA-256 that the index promises" % filename)
+    required = requirements(start) if name.startswith(BUNDLES) else []
+    return ["\t".join([filename, digest.hexdigest(), str(size)] + required)]
+
+
+class PipInternals:
+    def __init__(self, processor: str) -> None:
+        create_command = importlib.import_module("pip._internal.commands").create_command
+        make_target_python = importlib.import_module("pip._internal.cli.cmdoptions").make_target_python
         command = create_command("download")
-        options, _ = command.parse_args(["--platform=" + platform for platform in platforms])
+        options = read_options(command, platform_options(processor))
         # Source packages are listed too, so that a placeholder can be named.
         options.format_control.no_binary.clear()
         options.format_control.only_binary.clear()
@@ -58,7 +113,6 @@ class Pip:
         self.request, self.session.request = self.session.request, self.watched_request
 
     def watched_request(self, method: str, url: str, **options: Any) -> Any:
-        """The finder takes an index that fails for one that lacks the package."""
         answers = self.answers.setdefault(url.rstrip("/").rpartition("/")[2], [])
         try:
             response = self.request(method, url, **options)
@@ -70,12 +124,8 @@ class Pip:
 
     def files(self, name: str) -> List[Any]:
         found = self.finder.find_all_candidates(name)
-        answers = [] if found else self.answers.get(name, [])
-        # An index in a bucket, such as PyTorch's, answers 403 for what it lacks.
-        lacking = (200, 404, 403) if any(status in (200, 404) for status, _ in answers) else ()
-        for status, words in answers:
-            if status not in lacking:
-                raise Failure(REFUSED if 400 <= status < 500 else UNREACHABLE, words)
+        if not found:
+            check_answers(self.answers.get(name, []))
         return sorted(found, key=lambda file: (file.version, file.link.filename))
 
     def content(self, link: Any) -> Iterator[bytes]:
@@ -110,82 +160,125 @@ class Pip:
             return str(os.path.getsize(link.file_path))
         response = self.session.head(link.url_without_fragment, headers={"Accept-Encoding": "identity"},
                                      allow_redirects=True)
-        size = response.headers.get("Content-Length", "0") if response.ok else "0"
+        size = str(response.headers.get("Content-Length", "0")) if response.ok else "0"
         return size if size.isdigit() and int(size) else "-"
 
+    def list_files(self, name: str) -> List[str]:
+        return [file.link.filename for file in self.files(name) if not file.link.is_yanked]
 
-def promised_hash(link: Any) -> str:
-    return link.hash.lower() if link.hash_name == "sha256" else ""
+    def describe(self, name: str, version: str) -> List[str]:
+        links = [file.link for file in self.files(name)
+                 if file.link.is_wheel and not file.link.is_yanked and not file.version.is_prerelease
+                 and (not version or (str(file.version) + ".0.0.").startswith(version + "."))]
+        if not links:
+            return []
+        link = links[-1]
+        if promised_hash(link) and not name.startswith(BUNDLES):
+            return ["\t".join([link.filename, promised_hash(link), self.size(link)])]
+        return describe_content(name, link.filename, self.content(link), promised_hash(link))
+
+    def fetch(self, path: str, name: str, version: str, sha256: str) -> bool:
+        links = [file.link for file in self.files(name) if file.link.is_wheel and str(file.version) == version]
+        if not links:
+            return False
+        links.sort(key=lambda link: promised_hash(link) == sha256)
+        with open(path, "wb") as file:
+            for piece in self.content(links[-1]):
+                file.write(piece)
+        return True
 
 
-def requirements(wheel: bytes) -> List[str]:
-    archive = zipfile.ZipFile(io.BytesIO(wheel))
-    name = next(name for name in archive.namelist() if name.endswith(".dist-info/METADATA"))
-    text = archive.open(name).read(BUNDLE_LIMIT).decode(errors="replace")
-    return re.findall(r"^Requires-Dist:[ ]*([^\t\r\n]*)", text, re.MULTILINE)
+class PipCommands:
+    """The same through pip's public commands. It is slower, and has to download a wheel to learn its hash."""
+
+    def __init__(self, processor: str) -> None:
+        self.options = platform_options(processor) + ["--only-binary=:all:", "--ignore-requires-python", "-vv"]
+        self.environment = dict(os.environ, PIP_NO_INPUT="1", PIP_DISABLE_PIP_VERSION_CHECK="1",
+                                PIP_CONSTRAINT=os.devnull, PIP_REQUIRE_HASHES="0", PIP_REQUIRE_VIRTUALENV="0")
+        pattern = r"^install\.((?:extra-)?index-url|no-index|find-links|trusted-host|(?:client-)?cert|proxy)='(.*)'$"
+        for key, value in re.findall(pattern, self.run("config", "list") or "", re.MULTILINE):
+            self.environment.setdefault("PIP_" + key.upper().replace("-", "_"), value.replace("\\n", " ").strip())
+
+    def run(self, *arguments: str) -> Optional[str]:
+        """Returns pip's output, or None if its indexes lack the package."""
+        done = subprocess.run([sys.executable, "-B", "-c", RUN_PIP, *arguments], env=self.environment,
+                              stdout=subprocess.PIPE, stderr=subprocess.STDOUT, universal_newlines=True)
+        if done.returncode == 0:
+            return done.stdout
+        if "No matching distribution" not in done.stdout:
+            raise Failure(1, " ".join(re.findall(r"^ERROR: .*", done.stdout, re.MULTILINE)) or done.stdout[-300:])
+        failures = re.findall(r"Could not fetch URL (\S+: (?:(\d{3}) )?.*)", done.stdout)
+        check_answers([(int(status or 0), words) for words, status in failures]
+                      + [(200, "")] * ("Fetched page" in done.stdout))
+        return None
+
+    def download(self, requirement: str, folder: str) -> Optional[str]:
+        found = self.run("download", requirement, "--no-deps", "--dest", folder, *self.options)
+        return None if found is None else os.path.join(folder, os.listdir(folder)[0])
+
+    def list_files(self, name: str) -> List[str]:
+        lines = re.findall(r"Available versions: (.*)", self.run("index", "versions", name, *self.options) or "")
+        return ["%s-%s-py3-none-any.whl" % (name.replace("-", "_"), version)
+                for line in lines for version in line.split(", ")]
+
+    def describe(self, name: str, version: str) -> List[str]:
+        with tempfile.TemporaryDirectory() as folder:
+            path = self.download("%s==%s.*" % (name, version) if version else name, folder)
+            if not path:
+                return []
+            with open(path, "rb") as file:
+                return describe_content(name, os.path.basename(path), iter(lambda: file.read(1 << 20), b""), "")
+
+    def fetch(self, path: str, name: str, version: str, sha256: str) -> bool:
+        with tempfile.TemporaryDirectory(dir=os.path.dirname(path)) as folder:
+            downloaded = self.download("%s==%s" % (name, version), folder)
+            if downloaded:
+                os.replace(downloaded, path)
+            return bool(downloaded)
 
 
-def list_files(pip: Pip, name: str) -> List[str]:
-    return [file.link.filename for file in pip.files(name) if not file.link.is_yanked]
-
-
-def describe(pip: Pip, word: str) -> List[str]:
-    name, version = word.split("=")
-    links = [file.link for file in pip.files(name)
-             if file.link.is_wheel and not file.link.is_yanked and not file.version.is_prerelease
-             and (str(file.version) + ".0.0.").startswith(version + ".")]
-    if not links:
+def answer(pip: Union[PipInternals, PipCommands], command: str, words: Tuple[str, ...]) -> List[str]:
+    def answer_one(word: str) -> List[str]:
+        name, version, sha256 = (word + "==").split("=")[:3]
+        if command != "fetch":
+            return pip.list_files(name) if command == "list" else pip.describe(name, version)
+        if not pip.fetch(os.path.join(words[0], "%s=%s.whl" % (name, version)), name, version, sha256):
+            raise Failure(1, "its indexes have no wheel of %s %s" % (name, version))
         return []
-    link = links[-1]
-    is_bundle = name.startswith(BUNDLES)
-    if promised_hash(link) and not is_bundle:
-        return ["\t".join([link.filename, promised_hash(link), pip.size(link)])]
-    digest, size, start = hashlib.sha256(), 0, b""
-    for piece in pip.content(link):
-        digest.update(piece)
-        size += len(piece)
-        start += piece if size <= BUNDLE_LIMIT else b""
-    if promised_hash(link) not in ("", digest.hexdigest()):
-        raise Failure(1, "%s does not have the SHA-256 that the index promises" % link.filename)
-    return ["\t".join([link.filename, digest.hexdigest(), str(size)] + (requirements(start) if is_bundle else []))]
+
+    with concurrent.futures.ThreadPoolExecutor(4 if command == "fetch" else 8) as pool:
+        try:
+            return [line for lines in pool.map(answer_one, words[command == "fetch":]) for line in lines]
+        except Failure as failure:
+            fail(*failure.args)
 
 
-def fetch(pip: Pip, folder: str, word: str) -> List[str]:
-    name, version, sha256 = word.split("=")
-    links = [file.link for file in pip.files(name) if file.link.is_wheel and str(file.version) == version]
-    if not links:
-        raise Failure(1, "its indexes have no wheel of %s %s" % (name, version))
-    links.sort(key=lambda link: promised_hash(link) == sha256)
-    with open(os.path.join(folder, "%s=%s.whl" % (name, version)), "wb") as file:
-        for piece in pip.content(links[-1]):
-            file.write(piece)
-    return []
+def fail(status: int, message: str) -> NoReturn:
+    print(message, file=sys.stderr, flush=True)
+    # Other downloads are not waited for.
+    os._exit(status)
 
 
 def main(command: str, processor: str, *words: str) -> int:
     logging.disable(logging.CRITICAL)
     try:
-        import pip as package
+        package = importlib.import_module("pip")
     except ImportError:
         return NO_PIP
     # Older ones know neither several platforms nor the tags that NVIDIA uses.
     if [int(part) for part in re.findall(r"\d+", getattr(package, "__version__", "0"))] < [20, 3]:
         return NO_PIP
-    pip = Pip(processor)
-    pool = concurrent.futures.ThreadPoolExecutor(4 if command == "fetch" else 8)
-    if command == "fetch":
-        answers = pool.map(lambda word: fetch(pip, words[0], word), words[1:])
-    else:
-        answers = pool.map(lambda word: (list_files if command == "list" else describe)(pip, word), words)
-    for lines in answers:
-        sys.stdout.writelines(line + "\n" for line in lines)
+    try:
+        lines = answer(PipInternals(processor), command, words)
+    except (ImportError, AttributeError, TypeError, LookupError):
+        lines = answer(PipCommands(processor), command, words)
+    sys.stdout.writelines(line + "\n" for line in lines)
     return 0
 
 
 try:
     sys.exit(main(*sys.argv[1:]))
+except Failure as failure:
+    fail(*failure.args)
 except Exception as problem:
-    status, message = problem.args if isinstance(problem, Failure) else (1, repr(problem))
-    print(message, file=sys.stderr, flush=True)
-    # Other downloads are not waited for.
-    os._exit(status)
+    fail(1, repr(problem))

@@ -27,6 +27,7 @@ static void update_jobs(const struct client_fetch *client_fetch, struct jobs *jo
 				continue;
 			job->download.received = client_file->received;
 			job->path = xstrdup(client_file->path);
+			job->is_installed = client_file->is_installed;
 			job->awaited = !job->path;
 		}
 }
@@ -60,6 +61,7 @@ static int prepare(struct source_fetch *source_fetch, struct sources *sources, c
 	struct client_fetch *client_fetch = &source_fetch->client_fetch;
 	auto_free char *name = source_name_of(client_fetch->items->archive);
 
+	client_fetch->cuda_major = plan->cuda.part[0];
 	client_fetch->offline = sources->offline;
 	source_fetch->listed = sources_find(sources, client_fetch->items->archive);
 	if ((!source_fetch->listed && source_fetch->kind->open &&
@@ -84,6 +86,7 @@ int client_fetches_init(struct client_fetches *client_fetches, struct sources *s
 			&fetch_for(client_fetches, source_kind_of(job->archive))->client_fetch;
 
 		vec_push(client_fetch)->archive = job->archive;
+		client_fetch->needs_files = !job->len;
 		job->awaited = true;
 	}
 	vec_each (source_fetch, client_fetches) {
@@ -93,6 +96,7 @@ int client_fetches_init(struct client_fetches *client_fetches, struct sources *s
 			int64_t size = client_file->path ? 0 : MAX(client_file->archive->size, 0);
 
 			client_fetches->download += size;
+			client_fetches->has_unknown |= !client_file->path && client_file->archive->size < 0;
 			client_fetches->room += size * source_fetch->kind->client_room / 100;
 		}
 	}

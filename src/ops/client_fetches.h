@@ -8,6 +8,7 @@ struct client_fetches {
 	struct job_feeder job_feeder;
 	VEC(struct source_fetch);
 	int64_t download; /* the bytes that the clients will fetch */
+	bool has_unknown; /* and a file of unknown size */
 	int64_t room;     /* the disk that they will fill meanwhile */
 };
 

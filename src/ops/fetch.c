@@ -119,7 +119,8 @@ struct totals {
 static struct totals add_up(const struct table *catalog, const struct jobs *jobs,
 			    const struct client_fetches *client_fetches)
 {
-	struct totals totals = {.download = client_fetches->download};
+	struct totals totals = {.download = client_fetches->download,
+				.has_unknown = client_fetches->has_unknown};
 
 	vec_each (job, jobs) {
 		int64_t download = job->url ? job->archive->size : 0;

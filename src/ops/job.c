@@ -111,14 +111,19 @@ static int publish(const struct unpack *unpack, struct stagings *stagings, const
 
 static int unpack_file(const struct job *job, struct unpack *unpack, struct error *err)
 {
-	bool by_contents = !source_has_file(job->archive);
+	bool by_contents = !source_has_file(job->archive) || job->is_installed;
+	char contents[SHA256_TEXT];
 	auto_fd int fd = -1;
 
+	memcpy(contents, job->archive->sha256, SHA256_TEXT);
+	if (job->is_installed && source_has_file(job->archive) &&
+	    installed_identify(job->path, contents, err) < 0)
+		return -1;
 	if (!by_contents && open_file(job, &fd, err) < 0)
 		return -1;
 	unpack->fd = fd;
-	if ((by_contents ? installed_unpack(unpack, job->path, job->archive->sha256, err)
-			 : unpack_archive(unpack, err)) < 0)
+	if ((by_contents ? installed_unpack(unpack, job->path, contents, err) : unpack_archive(unpack, err)) <
+	    0)
 		return error_wrap(err, "cannot unpack %s", path_name(job->archive->location));
 	return 0;
 }

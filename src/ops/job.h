@@ -13,11 +13,12 @@ struct wanted_part {
 struct job {
 	const struct component *archive;
 	VEC(struct wanted_part);
-	char *title;  /* for progress, where the component's name would mislead; may be NULL */
-	char *url;    /* NULL if the file is on this machine already */
-	char *shown;  /* `url` without secrets */
-	char *path;   /* of the file */
-	bool awaited; /* a client has yet to download the file, which sets `path` */
+	char *title;       /* for progress, where the component's name would mislead; may be NULL */
+	char *url;         /* NULL if the file is on this machine already */
+	char *shown;       /* `url` without secrets */
+	char *path;        /* of the file */
+	bool awaited;      /* a client has yet to download the file, which sets `path` */
+	bool is_installed; /* see struct client_file */
 	struct download download;
 	bool dense;
 	int cuda_major;

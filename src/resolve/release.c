@@ -32,15 +32,21 @@ int release_find(struct source *source, const char *product, struct version aske
 		 const struct platform *platform, release_trial *trial, void *context, struct strv *labels,
 		 struct error *err)
 {
-	struct short_text exact = version_text(asked);
-	bool tries_exact = asked.count == 3 && source->kind->is_complete;
-	int found = tries_exact ? trial(source, exact.text, context, err) : 0;
+	struct version likely = asked.count == 3 && source->kind->is_complete ? asked : (struct version){0};
+
+	if (source->kind->newest_toolkit && text_is(product, "cuda") &&
+	    source->kind->newest_toolkit(source, asked, platform, &likely, err) < 0)
+		return -1;
+
+	/* If this one serves, the source need not list its releases. */
+	struct short_text first = version_text(likely);
+	int found = likely.count ? trial(source, first.text, context, err) : 0;
 
 	if (!found && source_releases(source, product, platform, labels, err) < 0)
 		return -1;
 	for (size_t i = labels->len; !found && i--;)
 		if (version_matches(version_of(labels->items[i]), asked) &&
-		    !(tries_exact && text_is(labels->items[i], exact.text)))
+		    !text_is(labels->items[i], first.text))
 			found = trial(source, labels->items[i], context, err);
 	return found;
 }

@@ -7,7 +7,7 @@
 typedef int release_trial(struct source *source, const char *label, void *context, struct error *err);
 
 /* Tries the releases that start with `asked`, newest first. Returns 1 if one served. `labels` gains all that
- * the source has, unless an exact release served with no index. */
+ * the source has, unless the first guess served without a listing. */
 must_check int release_find(struct source *source, const char *product, struct version asked,
 			    const struct platform *platform, release_trial *trial, void *context,
 			    struct strv *labels, struct error *err);

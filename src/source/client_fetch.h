@@ -1,7 +1,7 @@
 /*
  * Archives that a client program fetches into a folder, while we watch them arrive.
  *
- * A kind's `deliver` finds the parcels that are on this machine already, and starts the client for the rest
+ * A kind's `fetch` finds the files that are on this machine already, and starts the client for the rest
  * or says why not. Each file is handed on as soon as it has its full size, and with the last one the client
  * is ended: what it would do next, such as unpacking, is of no use to us. Hashes are the receiver's to check.
  */
@@ -15,16 +15,18 @@ struct client_file {
 	const struct component *archive;
 	/* Shell patterns for the name of its file, whole or in part. A folder that matches is not entered. */
 	char *names;
-	char *path; /* once it is whole; one that the kind sets lies outside `folder` */
+	char *path;        /* once it is whole */
+	bool is_installed; /* `path` is the dist-info folder of a wheel whose hash the client has checked */
 	int64_t received;
 };
 
 struct client_fetch {
 	VEC(struct client_file);
 	const struct platform *platform;
-	char *folder; /* the client's, which only this user can read: it may note addresses with tokens there
-		       */
+	int cuda_major;
+	char *folder; /* the client's; private, since the client may write addresses with tokens there */
 	bool offline;
+	bool needs_files;      /* the archives themselves, for a mirror */
 	int runs;              /* of the client so far */
 	struct process client; /* how the last run ended */
 
@@ -37,10 +39,10 @@ must_check int client_fetch_make_folder(struct client_fetch *client_fetch, char 
 /* Orders a run of the client, which begins with the next step. `env` may be NULL. */
 must_check int client_fetch_start(struct client_fetch *client_fetch, const char *const *argv,
 				  const struct strv *env, struct error *err);
-/* Brings the parcels up to date. Never waits. */
+/* Updates the files' progress. Never waits. */
 must_check int client_fetch_step(struct client_fetch *client_fetch, struct error *err);
-/* The first parcel that is not whole, or NULL. */
+/* The first file that is not whole, or NULL. */
 const struct client_file *client_fetch_missing(const struct client_fetch *client_fetch);
-/* Whether a parcel is missing, and no client is on its way. */
+/* Whether a file is missing, and no client is running or about to. */
 bool client_fetch_is_stalled(const struct client_fetch *client_fetch);
 void client_fetch_clear(struct client_fetch *client_fetch);

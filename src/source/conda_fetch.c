@@ -5,8 +5,6 @@
 #include "net/digest.h"
 #include "source/conda_channel.h"
 
-#include <ctype.h>
-
 /* NAME=VERSION=BUILD. */
 static const char *asked_as(const struct client_file *client_file)
 {
@@ -38,40 +36,53 @@ static bool is_right_file(const char *path, const struct component *archive)
 }
 
 /* Newer clients keep a folder for each scheme, host, channel and platform in their caches. */
-static void list_shelves(const struct conda_channel *channel, const struct platform *platform,
-			 struct strv *shelves)
+static void list_folders(const struct conda_channel *channel, const struct platform *platform,
+			 struct strv *folders)
 {
 	auto_free char *subdirs = xasprintf("{%s,noarch}", platform->conda);
 	auto_free char *nested = xasprintf("http*/*/{,*/,*/*/,*/*/*/,*/*/*/*/}%s", subdirs);
 
 	if (conda_channel_folder(channel))
-		path_glob(shelves, conda_channel_folder(channel), subdirs);
+		path_glob(folders, conda_channel_folder(channel), subdirs);
 	vec_each (cache, &channel->client.caches) {
-		strv_add(shelves, *cache);
-		path_glob(shelves, *cache, nested);
+		strv_add(folders, *cache);
+		path_glob(folders, *cache, nested);
 	}
+}
+
+/* A lock may have come with a clone. It must not name just any package, an option or an address. */
+static bool is_listed(const struct conda_channel *channel, const struct platform *platform,
+		      const struct client_file *client_file)
+{
+	auto_free char *name = xstrndup(asked_as(client_file), strcspn(asked_as(client_file), "="));
+	scoped(strv) entries = {0};
+
+	conda_entries(channel->catalog, platform, client_file->archive->name, &entries);
+	vec_each (entry, &entries)
+		if (text_is(conda_unmarked(*entry), name))
+			return text_is_word(asked_as(client_file), "._+-=");
+	return false;
 }
 
 /* A damaged file in a cache is passed over, and left as it is. */
 static int look_on_this_machine(const struct conda_channel *channel, struct client_fetch *client_fetch,
 				struct error *err)
 {
-	scoped(strv) shelves = {0};
+	scoped(strv) folders = {0};
 
-	list_shelves(channel, client_fetch->platform, &shelves);
+	list_folders(channel, client_fetch->platform, &folders);
 	vec_each (client_file, client_fetch) {
-		/* A lock's text must not become one of the client's options, or an address. */
-		if (!isalnum((unsigned char)*asked_as(client_file)) ||
-		    !text_is_word(asked_as(client_file), "._+-="))
-			return error_set(err, "%s names no conda package", client_file->archive->location);
+		if (!is_listed(channel, client_fetch->platform, client_file))
+			return error_set(err, "%s names no conda package of %s",
+					 client_file->archive->location, client_file->archive->name);
 
 		auto_free char *stem = stem_of(client_file);
 		auto_free char *pattern = xasprintf("%s{.conda,.tar.bz2}", stem);
 		scoped(strv) files = {0};
 
 		client_file->names = xasprintf("%s %s.conda %s.tar.bz2 %s.*.partial", stem, stem, stem, stem);
-		vec_each (wheel_index, &shelves)
-			path_glob(&files, *wheel_index, pattern);
+		vec_each (folder, &folders)
+			path_glob(&files, *folder, pattern);
 		vec_each (file, &files)
 			if (!client_file->path && is_right_file(*file, client_file->archive))
 				client_file->path = xstrdup(*file);

@@ -71,6 +71,10 @@ int sources_ask(struct sources *sources, struct question question, struct error 
 			if (settled)
 				return settled;
 		}
+	/* The earlier ones were reported when the next source was tried. */
+	if (!round.answered && round.last.kind == ERROR_UNREACHABLE &&
+	    !text_is(round.last.message, round.failure.message))
+		report(sources->reporter, "%s", round.last.message);
 	if (*round.failure.message)
 		*err = round.failure;
 	else

@@ -45,6 +45,10 @@ struct source_kind {
 	/* Adds the labels of a product's releases, in any order. */
 	int (*releases)(struct source *source, const char *product, const struct platform *platform,
 			struct strv *labels, struct error *err);
+	/* Optional, where that is much cheaper than `releases`: sets `newest` to the newest CUDA release that
+	 * starts with `asked`, or leaves it empty. */
+	int (*newest_toolkit)(struct source *source, struct version asked, const struct platform *platform,
+			      struct version *newest, struct error *err);
 	/* Adds those of the wanted components that the release has for this platform and toolkit, which may
 	 * be none. ERROR_MISSING may say why. */
 	int (*offer)(struct source *source, const struct query *query, struct components *offered,

@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "select/python.h"
 #include "source/client.h"
-#include "source/wheel_index.h"
+#include "source/uv.h"
 
 #define ANSWER_LIMIT (8 * MIB)
 
@@ -28,22 +28,27 @@ static void list_pythons(struct strv *pythons)
 	path_find_all(pythons, OS_PYTHON, setting("PATH") ?: "");
 }
 
-int pip_command(const char *command, const struct platform *platform, size_t lacking, struct strv *argv,
-		struct error *err)
+bool pip_command(const char *command, const struct platform *platform, size_t lacking, struct strv *argv)
 {
 	scoped(strv) pythons = {0};
 
 	list_pythons(&pythons);
-	if (lacking >= pythons.len) {
-		error_of(err, ERROR_UNREACHABLE,
-			 "there is no pip: no " OS_PYTHON " on PATH has pip 20.3 or later");
-		return error_hint(err,
-				  "install pip, or name a folder of wheels or another source with --source");
-	}
+	if (lacking >= pythons.len)
+		return false;
 	strv_add_all(argv, ARGV(pythons.items[lacking], "-B", "-c"));
 	strv_add_owned(argv, data_text("ask_pip.py"));
 	strv_add_all(argv, ARGV(command, wheel_index_processor(platform)));
-	return 0;
+	return true;
+}
+
+int pip_need_uv(struct error *err)
+{
+	if (uv_is_present())
+		return 0;
+	error_of(err, ERROR_UNREACHABLE,
+		 "there is no pip or uv: no " OS_PYTHON
+		 " on PATH has pip 20.3 or later, and uv is not on PATH");
+	return error_hint(err, "install one, or name a folder of wheels or another source with --source");
 }
 
 bool pip_was_lacking(const struct process *run)
@@ -82,6 +87,7 @@ static void read_line(struct wheel_index *wheel_index, const char *line)
 }
 
 static int ask(struct wheel_index *wheel_index, const char *command, const struct strv *words,
+	       int (*through_uv)(struct wheel_index *, const struct strv *, struct error *),
 	       struct error *err)
 {
 	if (wheel_index->owner->offline)
@@ -91,8 +97,8 @@ static int ask(struct wheel_index *wheel_index, const char *command, const struc
 		scoped(strv) argv = {0};
 		scoped(strv) lines = {0};
 
-		if (pip_command(command, wheel_index->platform, wheel_index->python, &argv, err) < 0)
-			return -1;
+		if (!pip_command(command, wheel_index->platform, wheel_index->python, &argv))
+			return pip_need_uv(err) < 0 ? -1 : through_uv(wheel_index, words, err);
 		strv_add_all(&argv, (const char *const *)words->items);
 		if (process_run(&run, (const char *const *)argv.items, err) < 0)
 			return -1;
@@ -111,12 +117,12 @@ static int ask(struct wheel_index *wheel_index, const char *command, const struc
 
 static int list(struct wheel_index *wheel_index, const struct strv *names, struct error *err)
 {
-	return ask(wheel_index, "list", names, err);
+	return ask(wheel_index, "list", names, uv_list, err);
 }
 
 static int fetch_details(struct wheel_index *wheel_index, const struct strv *picks, struct error *err)
 {
-	return ask(wheel_index, "describe", picks, err);
+	return ask(wheel_index, "describe", picks, uv_describe, err);
 }
 
 const struct wheel_index_kind pip_index = {.list = list, .fetch_details = fetch_details};

@@ -6,11 +6,12 @@
 
 /*
  * The command line for ask_pip.py up to its arguments, in the next Python that may have pip. `lacking` is how
- * many have turned out not to; with none left, it fails.
+ * many have turned out not to. Returns false if none is left.
  */
-must_check int pip_command(const char *command, const struct platform *platform, size_t lacking,
-			   struct strv *argv, struct error *err);
+bool pip_command(const char *command, const struct platform *platform, size_t lacking, struct strv *argv);
+/* For when no Python has pip: fails unless uv can take its place. */
+must_check int pip_need_uv(struct error *err);
 /* Whether the next Python is to be tried. */
 bool pip_was_lacking(const struct process *run);
-/* What a run that has failed says. */
+/* Fills `err` from a run that failed. */
 int pip_failure(const struct process *run, const char *task, struct error *err);

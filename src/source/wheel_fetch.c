@@ -1,13 +1,42 @@
 #include "source/wheel_fetch.h"
+#include "base/file.h"
 #include "base/path.h"
 #include "source/pip.h"
-#include "source/wheel_index.h"
+#include "source/uv.h"
+#include "source/wheel_release.h"
 #include "unpack/installed.h"
+
+/* The folder that uv installs into. */
+#define UV_TARGET "site"
 
 /* "NAME=VERSION". */
 static const char *package_of(const struct client_file *client_file)
 {
 	return strchr(client_file->archive->location, ':') + 1;
+}
+
+static char *name_of(const struct client_file *client_file)
+{
+	return xstrndup(package_of(client_file), strcspn(package_of(client_file), "="));
+}
+
+/* A lock may have come with a clone. It must not name just any package at the index, or an option. */
+static int check_packages(const struct wheel_index *wheel_index, const struct client_fetch *client_fetch,
+			  struct error *err)
+{
+	vec_each (client_file, client_fetch) {
+		auto_free char *name = name_of(client_file);
+		scoped(strv) names = {0};
+
+		if (client_file->path)
+			continue;
+		wheel_names(wheel_index, client_file->archive->name, client_fetch->cuda_major, &names);
+		if (!strv_has(&names, name) ||
+		    !text_is_word(text_after(package_of(client_file) + strlen(name), "=") ?: "", "."))
+			return error_set(err, "%s is not one of NVIDIA's wheels for %s",
+					 client_file->archive->location, client_file->archive->name);
+	}
+	return 0;
 }
 
 static bool is_wanted_file(const struct wheel_index *wheel_index, const struct wheel *wheel,
@@ -53,7 +82,7 @@ static void look_at_origin(const struct sources *sources, struct client_file *cl
 		client_file->path = xstrdup(origin);
 }
 
-/* One who names folders of wheels and not pypi means to stay off the network. */
+/* A user who names folders of wheels and not pypi wants to stay off the network. */
 static int look_here(const struct sources *sources, struct client_fetch *client_fetch, struct error *err)
 {
 	const char *folder = NULL;
@@ -75,14 +104,67 @@ static int look_here(const struct sources *sources, struct client_fetch *client_
 	return error_hint(err, "put it there with 'pip download --no-deps', or name the source pypi too");
 }
 
-static int start_pip(struct client_fetch *client_fetch, bool by_contents, struct error *err)
+static int start_uv(struct wheel_index *wheel_index, struct client_fetch *client_fetch, bool by_contents,
+		    struct error *err)
+{
+	auto_free char *path = path_join(client_fetch->folder, "requirements.txt");
+	auto_free char *target = path_join(client_fetch->folder, UV_TARGET);
+	scoped(strbuf) requirements = {0};
+	scoped(strv) argv = {0};
+	scoped(strv) env = {0};
+
+	if (client_fetch->needs_files) {
+		error_set(err, "a mirror needs the wheels' files, which pip can download but uv cannot");
+		return error_hint(err,
+				  "put a Python that has pip on PATH, such as one from 'uv venv --seed'");
+	}
+	vec_each (client_file, client_fetch) {
+		if (client_file->path)
+			continue;
+
+		auto_free char *name = name_of(client_file);
+
+		/* There are no files to watch for, so the folder need not be searched. */
+		text_replace(&client_file->names, xstrdup(UV_TARGET));
+		client_file->is_installed = true;
+		strbuf_printf(&requirements, "%s=%s", name, package_of(client_file) + strlen(name));
+		if (!by_contents)
+			strbuf_printf(&requirements, " --hash=sha256:%s", client_file->archive->sha256);
+		strbuf_puts(&requirements, "\n");
+	}
+	if (file_create(path, requirements.data, requirements.len, 0600, err) < 0)
+		return -1;
+	uv_install_command(wheel_index, client_fetch->platform, path, target, &argv, &env);
+	if (!by_contents)
+		strv_add(&argv, "--require-hashes");
+	return client_fetch_start(client_fetch, (const char *const *)argv.items, &env, err);
+}
+
+static int finish_uv(struct client_fetch *client_fetch, struct error *err)
+{
+	auto_free char *target = path_join(client_fetch->folder, UV_TARGET);
+
+	vec_each (client_file, client_fetch) {
+		auto_free char *name = name_of(client_file);
+
+		if (client_file->is_installed && !client_fetch->client.status)
+			client_file->path = uv_installed(target, name);
+	}
+	return client_fetch_missing(client_fetch) ? uv_failure(&client_fetch->client, "download a wheel", err)
+						  : 0;
+}
+
+static int start_client(struct wheel_index *wheel_index, struct client_fetch *client_fetch, bool by_contents,
+			struct error *err)
 {
 	scoped(strv) argv = {0};
 
 	if (!wheel_index_processor(client_fetch->platform))
 		return error_set(err, "cudaenv takes no wheels for %s", client_fetch->platform->name);
-	if (pip_command("fetch", client_fetch->platform, (size_t)client_fetch->runs, &argv, err) < 0)
+	if (check_packages(wheel_index, client_fetch, err) < 0)
 		return -1;
+	if (!pip_command("fetch", client_fetch->platform, wheel_index->python, &argv))
+		return pip_need_uv(err) < 0 ? -1 : start_uv(wheel_index, client_fetch, by_contents, err);
 	strv_add(&argv, client_fetch->folder);
 	vec_each (client_file, client_fetch) {
 		if (client_file->path)
@@ -94,24 +176,34 @@ static int start_pip(struct client_fetch *client_fetch, bool by_contents, struct
 	return client_fetch_start(client_fetch, (const char *const *)argv.items, NULL, err);
 }
 
+/* After a client has ended with wheels missing. */
+static int go_on(struct wheel_index *wheel_index, struct client_fetch *client_fetch, bool by_contents,
+		 struct error *err)
+{
+	if (client_fetch_missing(client_fetch)->is_installed)
+		return finish_uv(client_fetch, err);
+	if (!pip_was_lacking(&client_fetch->client))
+		return pip_failure(&client_fetch->client, "download a wheel", err);
+	wheel_index->python++;
+	return start_client(wheel_index, client_fetch, by_contents, err);
+}
+
 int wheels_fetch(struct source *source, struct client_fetch *client_fetch, struct error *err)
 {
-	bool was_installed = !source_has_file(client_fetch->items->archive);
-	int result = client_fetch->runs ? 0 : look_here(source->owner, client_fetch, err);
+	bool by_contents = !source_has_file(client_fetch->items->archive), is_first = !client_fetch->runs;
+	int result = is_first ? look_here(source->owner, client_fetch, err) : 0;
 	const struct client_file *missing = client_fetch_missing(client_fetch);
 
 	if (!missing)
 		return 0;
 	if (result == 0)
-		result = client_fetch->runs && !pip_was_lacking(&client_fetch->client)
-				 ? pip_failure(&client_fetch->client, "download a wheel", err)
-				 : start_pip(client_fetch, was_installed, err);
-	if (was_installed && result < 0)
-		return error_wrap(err, "%s came from a Python environment, and no environment here has it",
+		result = (is_first ? start_client : go_on)(source->state, client_fetch, by_contents, err);
+	if (by_contents && result < 0)
+		return error_wrap(err, "%s came from a Python environment, and no active environment has it",
 				  package_of(missing));
-	if (was_installed && client_fetch->runs == 1)
+	if (by_contents && is_first)
 		report(source->owner->reporter,
-		       "%s came from a Python environment, and no environment here has it; pip is "
+		       "%s came from a Python environment, and no active environment has it; pip or uv is "
 		       "downloading it",
 		       package_of(missing));
 	return result;

@@ -1,5 +1,5 @@
-/* Getting the wheels of a plan: from the Python environment or a folder that has them, or else through pip.
- */
+/* Getting the wheels of a plan: from the Python environment or a folder that has them, or else through pip or
+ * uv. */
 #pragma once
 
 #include "source/source.h"

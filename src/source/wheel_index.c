@@ -119,6 +119,7 @@ void wheel_index_clear(struct wheel_index *wheel_index)
 {
 	forget(wheel_index);
 	table_clear(&wheel_index->releases);
+	free(wheel_index->uv_python);
 	free(take(*wheel_index).items);
 }
 

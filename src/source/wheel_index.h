@@ -1,6 +1,7 @@
 /*
- * The wheels that one source has: an index behind pip, a folder, or a Python environment. Each of those fills
- * in a `wheel_index_kind`; which wheels make up a release or a library is decided once for all, in wheels.c.
+ * The wheels that one source has: an index behind pip or uv, a folder, or a Python environment. Each of those
+ * fills in a `wheel_index_kind`; which wheels make up a release or a library is decided once for all, in
+ * wheels.c.
  */
 #pragma once
 
@@ -37,7 +38,7 @@ struct wheel_index_kind {
 	int (*read_details)(struct wheel_index *wheel_index, const struct picked_wheels *wheels,
 			    struct error *err);
 	int (*fetch_details)(struct wheel_index *wheel_index, const struct strv *picks, struct error *err);
-	/* Nobody gathered its wheels for cudaenv, and an installer may have replaced any of them. */
+	/* Its wheels were not collected for cudaenv, so they need not belong to one release. */
 	bool is_environment;
 };
 
@@ -49,7 +50,8 @@ struct wheel_index {
 	const struct platform *platform;
 	struct strv asked; /* the names and picks that are known */
 	struct table releases;
-	size_t python; /* how many interpreters have turned out to lack pip */
+	size_t python;   /* how many interpreters have turned out to lack pip */
+	char *uv_python; /* the interpreter that uv uses, once it has been asked; "" if it found none */
 };
 
 extern const struct wheel_index_kind pip_index, folder_index, venv_index;

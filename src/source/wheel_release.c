@@ -72,7 +72,7 @@ static struct version newest_of_minor(const struct wheel_index *wheel_index, con
 	return newest;
 }
 
-/* Whether NVIDIA is known to have that name: one that it has not taken may be anybody's at an index. */
+/* Whether NVIDIA is known to own that name. At an index, anybody may have registered the others. */
 static bool is_nvidias(const struct wheel_index *wheel_index, const char *component, struct version cuda)
 {
 	vec_each (row, &wheel_index->releases)
@@ -84,9 +84,10 @@ static bool is_nvidias(const struct wheel_index *wheel_index, const char *compon
 
 static int find_bundle(struct wheel_index *wheel_index, struct version release, struct error *err)
 {
+	const struct wheel *bundle = wheel_index_find(wheel_index, TOOLKIT_BUNDLE, release);
 	scoped(strv) picks = {0};
 
-	if (release.count > 2 && wheel_index_find(wheel_index, TOOLKIT_BUNDLE, release))
+	if (release.count > 2 && bundle && !*bundle->sha256)
 		strv_add_owned(&picks, xasprintf(TOOLKIT_BUNDLE "=%s", version_text(release).text));
 	return wheel_index_pick(wheel_index, &picks, err);
 }
@@ -104,7 +105,7 @@ static struct pin_on_wheel pin_in(const struct wheel_index *wheel_index, struct 
 	return (struct pin_on_wheel){row ? pinned(wheel_index, row, component) : (struct version){0}};
 }
 
-/* Whether each component that the shelf has of that minor, it has as the release pins it. */
+/* Whether all of the source's wheels for that minor have the versions that the release pins. */
 static bool agrees(const struct wheel_index *wheel_index, struct version release)
 {
 	for (size_t i = 1; i < wheel_index->releases.columns.len; i++) {

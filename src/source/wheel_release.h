@@ -1,4 +1,4 @@
-/* Which CUDA releases the wheels on a shelf make up, and which wheel is a component's in one of them. */
+/* Which CUDA releases a source's wheels make up, and which wheel is a component's in one of them. */
 #pragma once
 
 #include "source/wheel_index.h"

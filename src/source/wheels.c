@@ -86,7 +86,28 @@ static int list_releases(struct source *source, const char *product, const struc
 			   : list_library(source->state, &library_table[library], labels, err);
 }
 
-/* NULL if the shelf lacks it. */
+/* One question to the index gives the release and, with the bundle, what it is made of. */
+static int newest_toolkit(struct source *source, struct version asked, const struct platform *platform,
+			  struct version *newest, struct error *err)
+{
+	struct wheel_index *wheel_index = source->state;
+	scoped(strv) picks = {0};
+
+	if (!wheel_index->kind->fetch_details)
+		return 0;
+	strv_add_owned(&picks, xasprintf(TOOLKIT_BUNDLE "=%s", version_text(asked).text));
+	if (wheel_index_set_platform(wheel_index, platform, err) < 0 ||
+	    wheel_index_pick(wheel_index, &picks, err) < 0)
+		return -1;
+
+	const struct wheel *bundle = wheel_index_find(wheel_index, TOOLKIT_BUNDLE, asked);
+
+	if (bundle)
+		*newest = version_cut(version_of(bundle->version), 3);
+	return 0;
+}
+
+/* NULL if the source lacks it. */
 static const struct wheel *picked(const struct wheel_index *wheel_index, const char *pick)
 {
 	const struct wheel *wheel = wheel_index_find_pick(wheel_index, pick);
@@ -255,6 +276,7 @@ const struct source_kind wheels_kind = {
 	.statics = STATICS_NONE,
 	.client_room = 100,
 	.open = open_wheels,
+	.newest_toolkit = newest_toolkit,
 	.releases = list_releases,
 	.offer = offer,
 	.fetch = wheels_fetch,

@@ -98,3 +98,31 @@ damage() {
 	expect 1 "the full address of $URL/... is not stored" repair
 	CUDAENV_NVIDIA_URL=$FIXTURES/mirror cudaenv repair
 }
+
+@test "an old receipt's path is never shown, and the next writer moves it to the private file" {
+	local data=$TOP/tests/data/format-1 name=12.4.1-cudnn9.10.2
+	sed 's|example/compute|example/winter|' "$data/receipt" | write "$VERSIONS/$name/.cudaenv/receipt"
+	sed 's|example/compute|example/winter|' "$data/inventory.sql" | sqlite3 "$CUDAENV_ROOT/inventory.db"
+	touch -d @1 "$VERSIONS/$name/.cudaenv/receipt"
+	sqlite3 "$CUDAENV_ROOT/inventory.db" \
+		"UPDATE prefixes SET stamp = installed || ' $(stat -c %s "$VERSIONS/$name/.cudaenv/receipt") 1.0 $name'"
+	expect 0 'https://mirror.example/...' info $name
+	run -0 cudaenv info $name --json
+	refute_output --partial winter
+	cudaenv gc
+	run -1 grep -r winter "$CUDAENV_ROOT"
+	assert_equal "$(cat "$HOME/$STORED")" https://mirror.example/winter
+	expect_json info $name '.files, .checks[1].status' '191 passed'
+}
+
+@test "repair still finds the source of an old receipt, even where its path was damaged" {
+	serve
+	given 12.4 --profile compiler --source "$URL/good"
+	rm "$HOME/$STORED"
+	sed -i "s|$URL/\.\.\.|$URL/good|; s|good/cuda/redist/cuda_cudart|good/cuda/redist/***|" "$VERSIONS"/*/.cudaenv/receipt
+	unset CUDAENV_SOURCE
+	damage
+	cudaenv repair
+	has "$VERSIONS"/12.4.1/include/cuda.h
+	run -1 grep -rF -e /good -e '/***' "$CUDAENV_ROOT"/{versions,inventory.db}
+}

@@ -90,7 +90,7 @@ parts() {
 	mv "$CUDAENV_SOURCE"/nvidia_nvjitlink-13.{1.115,2.51}"-py3-none-manylinux_2_17_$(uname -m).whl"
 	expect 0 'cublas' install 13.1 --no-verify
 	parts 13.1 'cublas|jitlink' 13.2.51 "$CUDAENV_SOURCE"
-	expect 1 'has no component libcublas' install 13.1 --with cublas
+	expect 1 'cublas for CUDA 13.1.1 on' install 13.1 --with cublas
 }
 
 @test "CUDA 12 has libraries in wheels, and its compiler elsewhere" {
@@ -167,8 +167,9 @@ exec $(command -v python3) -S \"\$@\""
 	assert_output --partial 'there is no pip'
 }
 
-@test "run copies the environment's libraries, takes the compiler elsewhere, and changes nothing there" {
+@test "run with a spec copies an active environment's libraries, takes the compiler elsewhere, and changes nothing there" {
 	torch_13
+	export VIRTUAL_ENV=$PWD/.venv
 	before=$(fingerprint .venv)
 	CUDAENV_SOURCE=$WHEELS expect 0 'release 13.0' run 13-cudnn-nccl -- nvcc --version
 	parts 13.0 'cublas|cudnn|nvcc|nccl' 13.0.88 "$WHEELS" 9.1.0.70 venv 13.1.0.3 venv 2.21.5 venv
@@ -221,12 +222,13 @@ exec $(command -v python3) -S \"\$@\""
 	expect 1 'there is no file to copy' mirror "$T/copy"
 	expect 1 'other contents than the lock' install --locked
 	use_index
-	expect 0 'pip is downloading it' install --locked
+	expect 0 'is downloading it' install --locked
 	has "$VERSIONS"/13.0.2-cudnn9.1.0/lib64/libcublas.so
 }
 
 @test "with pypi named, a lock keeps what run has taken from the environment" {
 	torch_13
+	export VIRTUAL_ENV=$PWD/.venv
 	echo 13.0 >.cuda-version
 	CUDAENV_SOURCE=$WHEELS cudaenv run --no-verify -- true
 	cudaenv lock --source pypi --offline
@@ -237,7 +239,7 @@ exec $(command -v python3) -S \"\$@\""
 	torch_13
 	given 13.0 --source venv --profile runtime
 	rm -rf .venv "$CUDAENV_ROOT/store" "$VERSIONS/13.0.2/lib64/libcublas.so.13"
-	expect 1 'came from a Python environment, and no environment here has it: offline' repair --offline
+	expect 1 'came from a Python environment, and no active environment has it: offline' repair --offline
 	CUDAENV_SOURCE=$WHEELS cudaenv repair
 	expect 0 passed verify --files 13.0
 }

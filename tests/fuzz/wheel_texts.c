@@ -1,6 +1,6 @@
-/* The input stands for a wheel's RECORD, its METADATA, and a list of wheels' names. */
+/* The input stands for a wheel's RECORD, its METADATA, a list of wheels' names, and uv's pylock.toml. */
 #include "fuzz.h"
-#include "source/wheel_index.h"
+#include "source/uv.h"
 #include "unpack/record.h"
 
 FUZZ
@@ -15,6 +15,7 @@ FUZZ
 	strv_split(&names, text, "\n");
 	vec_each (name, &names)
 		wheel_index_add_file(&wheel_index, *name);
+	uv_read_lock(&wheel_index, text);
 	if (!wheel_index.len)
 		return;
 	wheel_read_metadata(wheel_index.items, text);

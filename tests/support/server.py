@@ -70,6 +70,8 @@ class Handler(http.server.BaseHTTPRequestHandler):
             self.answer(302, Location=f"http://127.0.0.1:{self.server.server_port}/good/{name}")
         elif manner == "portal":
             self.answer(200, PAGE)
+        elif name.startswith("simple/") and (self.file / "index.html").exists():
+            self.answer(200, (self.file / "index.html").read_bytes(), Content_Type="text/html")
         elif self.file.is_dir() and manner != "unlisted":
             self.answer(200, "".join(f"<a href='{each}'>x</a>" for each in os.listdir(self.file)).encode())
         elif not self.file.is_file():
