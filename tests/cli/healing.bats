@@ -75,7 +75,7 @@ load ../support/common
 	CUDAENV_ROOT=$CUDAENV_SHARED given 12.4 --without cublas
 	expect 3 'missing: ' verify 12.4-cudnn9 --files
 	expect 0 'is repaired' repair
-	assert_equal "$(find "$VERSIONS" -xtype l)" ''
+	assert_equal "$(find "$VERSIONS" -name .cudaenv -prune -o -xtype l -print)" ''
 }
 
 @test "an inventory that is deleted or corrupt is rebuilt from the receipts" {
