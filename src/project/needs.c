@@ -116,6 +116,51 @@ bool needs_want_cuda(const struct needs *needs)
 	return false;
 }
 
+bool needs_refuse_cuda(const struct needs *needs)
+{
+	vec_each (need, needs)
+		if (!need_is_for_cuda(need) && !need->by_default)
+			return true;
+	return false;
+}
+
+enum specificity needs_specificity(const struct needs *needs)
+{
+	enum specificity most = SPECIFIC_NONE;
+
+	vec_each (need, needs)
+		most = need->specificity > most ? need->specificity : most;
+	return most;
+}
+
+/* Whether another need decides which build this one gets. */
+static bool gives_way(const struct need *need, const struct needs *all)
+{
+	bool is_any_torch = text_is(need->name, "torch") && need->by_default && !need->is_pinned;
+
+	vec_each (other, all) {
+		/* `torch==2.1.0` in one file is met by the torch 2.1.0+cu118 that another installs. */
+		if (need->by_default && !other->by_default && text_is(other->name, need->name) &&
+		    (need_is_for_cuda(other) || !need->is_pinned))
+			return true;
+		if (is_any_torch && other->len &&
+		    (text_is(other->name, "vllm") || (text_is(other->name, "torch") && other->is_pinned)))
+			return true;
+		if (is_any_torch && need->is_implied &&
+		    (other->specificity >= SPECIFIC_HINT ||
+		     (text_is(other->name, "torch") && !other->is_implied)))
+			return true;
+	}
+	return false;
+}
+
+void needs_copy_deciding(const struct needs *all, struct needs *kept)
+{
+	vec_each (need, all)
+		if (!gives_way(need, all))
+			needs_add_copy(kept, need);
+}
+
 void needs_clear(struct needs *needs)
 {
 	vec_each (need, needs)

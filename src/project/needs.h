@@ -79,4 +79,10 @@ void needs_offer(struct needs *needs, struct need *need);
 void needs_add_copy(struct needs *needs, const struct need *need);
 struct need *needs_find(const struct needs *needs, const char *name);
 bool needs_want_cuda(const struct needs *needs);
+/* Whether one of them asks for a CPU, ROCm or XPU build by name. */
+bool needs_refuse_cuda(const struct needs *needs);
+/* That of the most specific one. */
+enum specificity needs_specificity(const struct needs *needs);
+/* Copies all but those whose build another one decides, such as a bare `torch` beside `torch+cu118`. */
+void needs_copy_deciding(const struct needs *all, struct needs *kept);
 void needs_clear(struct needs *needs);

@@ -29,7 +29,7 @@ enum topic {
 
 struct readme {
 	const struct reading *file;
-	bool in_fence;
+	bool in_fence, in_comment;
 	bool in_skipped_details; /* an HTML <details> block, which may have headings of its own */
 	enum topic topics[DEEPEST_HEADING + 1]; /* of the enclosing headings, by level */
 	int level, section;
@@ -150,6 +150,12 @@ int read_readme(const struct reading *file)
 	while (lines_next(&lines)) {
 		char *line = lines.text.data + strspn(lines.text.data, " \t>");
 
+		if (!readme.in_fence && text_after(line, "<!--"))
+			readme.in_comment = true;
+		if (readme.in_comment) {
+			readme.in_comment = !strstr(line, "-->");
+			continue;
+		}
 		if (text_matches(line, "```*") && !strchr(line + strspn(line, "`"), '`')) {
 			readme.in_fence = !readme.in_fence;
 			continue;

@@ -366,8 +366,10 @@ TEST(outdated_evidence_is_passed_over)
 		 "FROM nvidia/cuda:11.8.0-devel\n"},
 		{"11.1", "environment.yml", "dependencies: [cudatoolkit=11.1]\n", "Dockerfile",
 		 "FROM nvidia/cuda:11.4.3-devel\n"},
-		{"11.1", "environment.yml", "dependencies: [cudatoolkit=11.1]\n", "requirements.txt",
+		{"12.4", "environment.yml", "dependencies: [cudatoolkit=11.1]\n", "requirements.txt",
 		 "torch==2.6.0\n"},
+		{"12.1", "requirements.txt", "torch==2.2.2+cu121\nonnxruntime-gpu==1.18.0\n"},
+		{"nothing", "README.md", "<!-- old\n    pip install torch==2.1.0\n-->\n"},
 	};
 
 	check(rows, COUNT(rows));
