@@ -18,3 +18,6 @@
  */
 must_check int environment_toolkit_obtain(struct context *context, const struct spec *spec,
 					  struct prefix *prefix, struct error *err);
+/* For repair: brings the receipt of such a prefix up to date, in memory. Leaves other receipts as they are.
+ */
+must_check int environment_toolkit_refresh(struct sources *sources, struct prefix *prefix, struct error *err);

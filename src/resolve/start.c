@@ -171,6 +171,42 @@ static int start_new_prefix(const struct starting *state, bool matches, struct e
 	return 0;
 }
 
+/* An environment's toolkit changes in place or not at all, since no other prefix may have its links. */
+static int start_from_environment(const struct starting *state, struct error *err)
+{
+	const struct order *order = state->order;
+	struct start *start = state->start;
+	const struct receipt *receipt = &start->prefix.receipt;
+
+	if (order->name || order->cudnn_files.len || place_is_foreign(state->roots, &start->prefix)) {
+		error_set(err, "%s belongs to %s, and no other prefix can be made from it",
+			  start->prefix.name, receipt->environment);
+		return error_hint(err, "name a version instead, such as %s",
+				  version_text(version_cut(receipt->plan.cuda, 2)).text);
+	}
+	library_each (i) {
+		struct version asked = order->request.spec.libraries[i].version;
+		const struct component *held =
+			components_find(&start->held.components, library_table[i].component);
+
+		if (!order->request.spec.libraries[i].wanted ||
+		    (held && version_matches(start->held.libraries[i], asked)))
+			continue;
+		if (held && receipt_links(receipt, held)) {
+			error_set(err, "%s %s comes from the packages of %s", library_table[i].title,
+				  held->version, receipt->environment);
+			return error_hint(
+				err, "install the other version there; the next 'cudaenv run' follows it");
+		}
+		plan_drop_library(&start->held, i);
+		spec_want(&start->held.request.spec, i, asked);
+	}
+	start->serves = serves(state, &start->prefix);
+	start->in_place = true;
+	merge_requests(state);
+	return 0;
+}
+
 static int start_from_installed(const struct starting *state, struct error *err)
 {
 	const struct order *order = state->order;
@@ -192,6 +228,8 @@ static int start_from_installed(const struct starting *state, struct error *err)
 	if (!prefix->name)
 		return 0;
 	plan_copy(&start->held, &prefix->receipt.plan);
+	if (prefix->receipt.environment)
+		return start_from_environment(state, err);
 	if (order->upgrade) {
 		start_upgrade(state);
 		return 0;

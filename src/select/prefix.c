@@ -26,9 +26,30 @@ int prefix_check_present(const struct prefix *prefix, struct error *err)
 	return error_hint(err, "put it back, or forget it with 'cudaenv uninstall %s'", prefix->name);
 }
 
+/* `record` is SITE/nvidia_cuda_runtime-VERSION.dist-info/RECORD. */
+static bool has_runtime_of_minor(const char *record, struct version cuda)
+{
+	auto_free char *info = path_parent(record);
+	auto_free char *site = path_parent(info);
+	auto_free char *pattern =
+		xasprintf("nvidia_cuda_runtime*-%s.*", version_text(version_cut(cuda, 2)).text);
+	scoped(strv) found = {0};
+
+	path_glob(&found, site, pattern);
+	return found.len;
+}
+
 bool prefix_is_orphaned(const struct prefix *prefix)
 {
-	return prefix->receipt.environment && python_state_is_gone(prefix->receipt.environment);
+	bool has_any = false;
+
+	vec_each (record, &prefix->receipt.linked) {
+		if (!python_state_is_gone(*record))
+			has_any = true;
+		else if (text_matches(*record, "*/nvidia_cuda_runtime*.dist-info/RECORD"))
+			return !has_runtime_of_minor(*record, prefix->receipt.plan.cuda);
+	}
+	return prefix->receipt.environment && !has_any;
 }
 
 bool prefix_fits_spec(const struct prefix *prefix, const struct spec *spec)

@@ -28,7 +28,7 @@ struct prefixes {
 must_check int prefix_open(const char *root, const char *name, struct prefix *prefix, struct error *err);
 /* Refuses a prefix whose adopted toolkit has vanished. */
 must_check int prefix_check_present(const struct prefix *prefix, struct error *err);
-/* Whether it belongs to a Python environment that no longer exists. */
+/* Whether it belongs to a Python environment that is gone, or that has moved to another CUDA minor. */
 bool prefix_is_orphaned(const struct prefix *prefix);
 /* Whether its versions are ones that the spec allows. Names play no part. */
 bool prefix_fits_spec(const struct prefix *prefix, const struct spec *spec);

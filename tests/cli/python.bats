@@ -51,6 +51,8 @@ wheels.write(pathlib.Path(sys.argv[1]), "nvidia-cuda-nvcc", "13.0.88", "nvidia/c
 	add_torch 2.6.0 12.4
 	expect 0 'release 12.4' run -- nvcc --version
 	has "$(cudaenv prefix)/lib64/libcudart_static.a"
+	cudaenv gc
+	lacks "$home"
 }
 
 @test "add extends the environment's toolkit in place, and the addition outlives an update" {
@@ -62,6 +64,19 @@ wheels.write(pathlib.Path(sys.argv[1]), "nvidia-cuda-nvcc", "13.0.88", "nvidia/c
 	assert_equal "$(toolkit_of_run)" "$home"
 	has "$home/include/npp.h"
 	assert_equal "$(realpath "$home/lib64/libcublas.so")" "$SITE/nvidia/cu13/lib/libcublas.so.13"
+}
+
+@test "a library that the environment has is changed there; one that it lacks is added in place" {
+	make_venv
+	add_torch 2.9.0 13.0
+	home=$(toolkit_of_run)
+	expect 1 'cuDNN 9.1.0.70 comes from the packages of' add cudnn9.10
+	expect 1 'no other prefix can be made from it' install "${home##*/}" --name copy
+	rm -r "$SITE"/nvidia_cudnn* "$SITE"/nvidia/cudnn
+	toolkit_of_run
+	cudaenv add cudnn9.10 --no-verify
+	assert_equal "$(toolkit_of_run)" "$home"
+	expect_json list '.[] | .name, .cudnn' "${home##*/} 9.10.2"
 }
 
 @test "an installed or adopted toolkit supplies the compiler without any source" {
