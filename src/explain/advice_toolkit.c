@@ -75,13 +75,20 @@ static void demand_fit(struct demand *demand, const struct answer *answer)
 	choose_nearest(&machine, &answer->situation->project, within, &demand->choice);
 }
 
-/* Whether the chooser ranks this toolkit as high as its best. */
+/* The error's range is one of the needs, so any other comes from the project. */
+static bool has_project(const struct choice *choice)
+{
+	return choice->needs.len > 1;
+}
+
+/* Whether the chooser ranks this toolkit as high as its best. For a project, it may then be the one that run
+ * uses. */
 static bool is_among_best(const struct choice *choice, struct version cuda)
 {
 	vec_each (candidate, choice)
 		if (version_matches(cuda, candidate->spec.cuda))
 			return candidate->cost == choice->items->cost &&
-			       candidate->in_full >= choice->items->in_full;
+			       (has_project(choice) || candidate->in_full >= choice->items->in_full);
 	return false;
 }
 
@@ -172,8 +179,7 @@ static struct version choose_cuda(const struct answer *answer, const struct dema
 	     is_capped = asked.to.count || answer_holds(answer, "driver");
 	struct version chosen = {0}, common = version_of(COMMON_CUDA);
 
-	/* The error's range is one of the needs, so any other comes from the project. */
-	if (demand->choice.needs.len > 1 && admits(answer, demand, demand->choice.items->spec.cuda, false))
+	if (has_project(&demand->choice) && admits(answer, demand, demand->choice.items->spec.cuda, false))
 		return demand->choice.items->spec.cuda;
 	for (size_t i = 0; i < COUNT(preferred); i++)
 		if (admits(answer, demand, answer_version(answer, preferred[i]), true))
