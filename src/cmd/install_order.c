@@ -2,6 +2,7 @@
 #include "cmd/installer.h"
 #include "host/compiler.h"
 #include "ops/order.h"
+#include "select/old_name.h"
 #include "ui/print.h"
 
 void installer_prefer_environment(struct installer *installer)
@@ -18,7 +19,7 @@ static int read_spec(struct installer *installer, const char *word, struct error
 	struct order *order = &installer->order;
 
 	if (word || order->runfile)
-		return spec_parse(word ?: "latest", &order->request.spec, err);
+		return old_name_parse_spec(word ?: "latest", &order->request.spec, err);
 	if ((call_flag(call, "locked") ? selection_choose_pin(selection, err)
 				       : selection_choose(&call->roots, NULL, selection, err)) < 0)
 		return -1;

@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "base/folder.h"
 #include "doctor/build_folders.h"
+#include "select/old_name.h"
 #include "select/pin.h"
 #include "select/use_note.h"
 #include "ui/json.h"
@@ -30,7 +31,7 @@ int version_file_change(const struct call *call, const char *path, struct error 
 				call->command->name);
 	if (call_flag(call, "unset"))
 		return file_remove(temporary, err) < 0 ? -1 : file_remove(path, err);
-	if (spec_parse(call_word(call), &spec, err) < 0 || folder_make_parent(path, err) < 0)
+	if (old_name_parse_spec(call_word(call), &spec, err) < 0 || folder_make_parent(path, err) < 0)
 		return -1;
 	return pin_write(path, &spec, err);
 }

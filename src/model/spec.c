@@ -85,8 +85,7 @@ static bool ends_image_tag(const char *text)
 	       text_matches(text, "-devel -devel-* -runtime -runtime-* -base -base-*");
 }
 
-/* `is_recent` is set for the forms that format 1 did not know. */
-static bool parse_version(const char *text, struct spec *spec, bool *is_recent)
+static bool parse_version(const char *text, struct spec *spec)
 {
 	const char *image = strstr(text, "nvidia/cuda:");
 	const char *rest = scan_cuda(image ? image + strlen("nvidia/cuda:") : text, &spec->cuda);
@@ -100,9 +99,7 @@ static bool parse_version(const char *text, struct spec *spec, bool *is_recent)
 			return false;
 		spec->libraries[library].wanted = true;
 		spec->libraries[library].version = version;
-		*is_recent |= library != LIBRARY_CUDNN;
 	}
-	*is_recent |= rest && *rest;
 	return rest;
 }
 
@@ -119,7 +116,6 @@ static void spell(struct spec *spec)
 			len += (size_t)snprintf(spec->text + len, sizeof(spec->text) - len, "-%.10s%.20s",
 						library_table[i].name,
 						version_text(spec->libraries[i].version).text);
-	spec->old_name[0] = '\0';
 }
 
 static bool is_name(const char *text, size_t longest)
@@ -138,13 +134,9 @@ struct spec spec_of_name(const char *name)
 
 int spec_parse(const char *text, struct spec *spec, struct error *err)
 {
-	bool is_recent = false;
-
 	*spec = (struct spec){.kind = SPEC_VERSION};
-	if (parse_version(text, spec, &is_recent)) {
+	if (parse_version(text, spec)) {
 		spell(spec);
-		if (is_recent && is_name(text, LONGEST_NAME) && !text_is(text, spec->text))
-			snprintf(spec->old_name, sizeof(spec->old_name), "%s", text);
 		return 0;
 	}
 	if (strcasecmp(text, "system") == 0 || strcasecmp(text, "cpu") == 0) {
@@ -216,7 +208,7 @@ static int judge_name(const struct spec *spec, const char *name)
 
 	if (spec_parse(name, &named, &ignored) < 0)
 		return -1;
-	if (named.kind != SPEC_VERSION || *named.old_name)
+	if (named.kind != SPEC_VERSION || !text_is(name, named.text))
 		return 0;
 	library_each (i)
 		if (named.libraries[i].wanted && named.libraries[i].version.count < 3)

@@ -22,8 +22,6 @@ struct spec {
 		struct version version; /* empty: any */
 	} libraries[LIBRARY_COUNT];
 	char text[320]; /* the one spelling that cudaenv writes; safe in a path and in any shell */
-	/* As typed, if format 1 took that for a name, as it did 12.4_nccl: a prefix may have it. Else "". */
-	char old_name[LONGEST_NAME + 1];
 };
 
 must_check int spec_parse(const char *text, struct spec *spec, struct error *err);

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "ops/install.h"
 #include "resolve/base.h"
+#include "select/old_name.h"
 #include "select/pin.h"
 
 #include <unistd.h>
@@ -42,6 +43,25 @@ static int check_unchanged(const struct locking *locking, struct error *err)
 	return error_hint(err, "run the command again");
 }
 
+/* See select/old_name.h. The versions must select the same prefix as the name did. */
+static bool migrate_old_name(const struct roots *roots, struct spec *spec)
+{
+	scoped(prefix) named = {0};
+	scoped(prefix) matched = {0};
+	struct error ignored;
+
+	if (!old_name_is(spec) || prefix_match(roots, spec, NULL, &named, &ignored) < 0 || !named.name)
+		return false;
+
+	struct spec versions = plan_spec(&named.receipt.plan);
+
+	if (prefix_match(roots, &versions, NULL, &matched, &ignored) < 0 ||
+	    !text_is(matched.path, named.path))
+		return false;
+	*spec = versions;
+	return true;
+}
+
 int locking_open(struct locking *locking, bool discards_broken, struct error *err)
 {
 	struct selection *pinned = &locking->pinned;
@@ -49,6 +69,7 @@ int locking_open(struct locking *locking, bool discards_broken, struct error *er
 	if (take_guard(locking, err) < 0 || selection_read_pin(pinned, err) < 0)
 		return -1;
 	locking->text = read_pin_and_lock(pinned->file);
+	locking->migrates_pin = migrate_old_name(locking->context->roots, &pinned->spec);
 	if (pinned->spec.kind != SPEC_VERSION)
 		return error_set(err, "%s holds '%s', and only a version can be locked", pinned->file,
 				 pinned->spec.text);
@@ -119,6 +140,8 @@ static int write_lock(struct locking *locking, struct error *err)
 
 int locking_write(struct locking *locking, struct error *err)
 {
+	if (locking->migrates_pin)
+		return locking_write_with_pin(locking, &locking->pinned.spec, err);
 	return check_unchanged(locking, err) < 0 ? -1 : write_lock(locking, err);
 }
 
@@ -129,7 +152,10 @@ int locking_write_with_pin(struct locking *locking, const struct spec *pin, stru
 
 	if (check_unchanged(locking, err) < 0)
 		return -1;
-	if (!text_is(pin->text, locking->pinned.spec.text) &&
+	if (locking->migrates_pin)
+		report(locking->context->reporter,
+		       "note: the pin was the name of a prefix, and is now its version, %s", pin->text);
+	if ((locking->migrates_pin || !text_is(pin->text, locking->pinned.spec.text)) &&
 	    ((text && file_replace(next, text, strlen(text), 0666, err) < 0) ||
 	     pin_write(locking->pinned.file, pin, err) < 0))
 		return -1;

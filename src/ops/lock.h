@@ -12,8 +12,9 @@ struct locking {
 			      warning */
 	struct selection pinned; /* with the old lock, which need not fit the pin */
 	struct lockfile lock;
-	char *text; /* of the pin and the lock when they were read */
-	int guard;  /* keeps other writers of pins out; 0 if it is not held */
+	bool migrates_pin; /* the pin holds an old name, and `pinned` has the versions to write instead */
+	char *text;        /* of the pin and the lock when they were read */
+	int guard;         /* keeps other writers of pins out; 0 if it is not held */
 };
 
 /*

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "ops/failures.h"
 #include "ops/prune.h"
+#include "select/old_name.h"
 #include "store/assemble.h"
 #include "store/lost_found.h"
 
@@ -13,20 +14,6 @@ static int refuse_shared(const char *name, const char *root, struct error *err)
 			 name, root);
 }
 
-/* By its folder, so that a prefix with a damaged receipt can be removed too. */
-static const char *exact_name_in(const char *root, const struct spec *spec)
-{
-	const char *const names[] = {spec->old_name, spec->text};
-
-	for (size_t i = 0; i < COUNT(names); i++) {
-		auto_free char *folder = roots_prefix_folder(root, names[i]);
-
-		if (*names[i] && path_holds(folder, RECEIPT_PATH))
-			return names[i];
-	}
-	return NULL;
-}
-
 /* An exact name means that prefix, even a shared one, and never another that it matches as a spec. */
 static int find_matches(const struct roots *roots, const struct prefixes *prefixes, const struct spec *spec,
 			struct strv *matches, struct error *err)
@@ -34,7 +21,9 @@ static int find_matches(const struct roots *roots, const struct prefixes *prefix
 	scoped(prefix) shared = {0};
 
 	vec_each (root, &roots->all) {
-		const char *name = exact_name_in(*root, spec);
+		/* By its folder, so that a prefix with a damaged receipt can be removed too. */
+		auto_free char *folder = roots_prefix_folder(*root, spec->text);
+		const char *name = path_holds(folder, RECEIPT_PATH) ? spec->text : NULL;
 
 		if (name && *root != roots->own)
 			return refuse_shared(name, *root, err);
@@ -59,12 +48,11 @@ static int choose_one(struct uninstall *uninstall, const struct prefixes *prefix
 	scoped(strv) matches = {0};
 	struct spec spec;
 
-	if (spec_parse(word, &spec, err) < 0)
+	if (old_name_parse_spec(word, &spec, err) < 0)
 		return -1;
 	/* Repeating an interrupted command must not remove the next match. */
 	vec_each (name, &uninstall->finished)
-		if (text_is(*name, spec.text) || text_is(*name, spec.old_name) ||
-		    spec_admits_name(&spec, *name)) {
+		if (text_is(*name, spec.text) || text_is(*name, word) || spec_admits_name(&spec, *name)) {
 			strv_add_unique(&uninstall->names, *name);
 			return 0;
 		}

@@ -1,7 +1,9 @@
 #include "select/pin.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "model/lockfile.h"
 #include "select/caller.h"
+#include "select/old_name.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -45,7 +47,16 @@ int pin_parse(const char *data, size_t len, struct spec *spec, struct error *err
 	line[strcspn(line, "#")] = '\0';
 	if (lines.len > 1 || starts_two_versions(line))
 		return error_set(err, "it holds more than one version: '%s'", shown);
-	return spec_parse(text_trim(line), spec, err);
+	return old_name_parse_spec(text_trim(line), spec, err);
+}
+
+/* Only a version can be locked, so a lock shows that the pin does not mean a prefix of the same name. */
+static int read_as_version_if_locked(const char *path, struct spec *spec, struct error *err)
+{
+	auto_free char *lock = xasprintf("%s" LOCKFILE_SUFFIX, path);
+	auto_free char *text = xstrdup(spec->text);
+
+	return path_exists(lock) ? spec_parse(text, spec, err) : 0;
 }
 
 int pin_read(const char *path, struct spec *spec, struct error *err)
@@ -55,7 +66,7 @@ int pin_read(const char *path, struct spec *spec, struct error *err)
 	if (file_read(path, PIN_LIMIT, &text, err) < 0)
 		return -1;
 	if (pin_parse(text.data, text.len, spec, err) == 0)
-		return 0;
+		return old_name_is(spec) ? read_as_version_if_locked(path, spec, err) : 0;
 	err->kind = ERROR_FAILED;
 	error_wrap(err, "cannot use %s", path);
 	return error_hint(err, "the file must hold one line, such as 12.4 or 12.4-cudnn9");

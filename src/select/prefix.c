@@ -162,8 +162,7 @@ static bool is_better(const struct spec *spec, const struct receipt *a, const st
 static int match_exact_name(const char *root, const struct spec *spec, const struct lockfile *lock,
 			    struct prefix *found, struct error *err)
 {
-	if ((!*spec->old_name || prefix_open(root, spec->old_name, found, err) < 0) &&
-	    prefix_open(root, spec->text, found, err) < 0)
+	if (prefix_open(root, spec->text, found, err) < 0)
 		return err->kind == ERROR_MISSING ? 0 : -1;
 	if (lock && !lockfile_satisfied(lock, &found->receipt.plan))
 		prefix_clear(found);

@@ -1,5 +1,6 @@
 #include "select/selection.h"
 #include "base/path.h"
+#include "select/old_name.h"
 #include "select/pin.h"
 #include "select/project_record.h"
 
@@ -36,7 +37,7 @@ static int choose_without_pin(const struct roots *roots, struct selection *selec
 
 	selection->file = roots_find_global(roots);
 	if (project_record_find(roots->own, &record) && !(record.is_default && selection->file) &&
-	    spec_parse(record.prefix, &selection->spec, err) == 0) {
+	    old_name_parse_spec(record.prefix, &selection->spec, err) == 0) {
 		selection->origin = ORIGIN_PROJECT;
 		text_replace(&selection->file, take(record.folder));
 		return 0;
@@ -53,11 +54,11 @@ int selection_choose(const struct roots *roots, const char *argument, struct sel
 
 	if (argument) {
 		selection->origin = ORIGIN_ARGUMENT;
-		return spec_parse(argument, &selection->spec, err);
+		return old_name_parse_spec(argument, &selection->spec, err);
 	}
 	if (variable) {
 		selection->origin = ORIGIN_VARIABLE;
-		if (spec_parse(variable, &selection->spec, err) == 0)
+		if (old_name_parse_spec(variable, &selection->spec, err) == 0)
 			return 0;
 		err->kind = ERROR_FAILED;
 		return error_wrap(err, "cannot use CUDAENV_VERSION");
@@ -98,8 +99,6 @@ int selection_find_prefix(const struct roots *roots, struct selection *selection
 		return open_module(module_folder(selection), &selection->prefix, err);
 	if (prefix_match(roots, &spec, lock, &selection->prefix, err) < 0)
 		return -1;
-	if (text_is(selection->prefix.name, spec.old_name))
-		selection->spec = spec_of_name(spec.old_name);
 	if (selection->prefix.name)
 		return prefix_check_present(&selection->prefix, err);
 	if (selection->origin == ORIGIN_ARGUMENT)

@@ -58,7 +58,7 @@ static bool satisfies(const struct prefix *prefix, const struct selection *pinne
 		return false;
 	if (pinned->lock.len)
 		return lockfile_satisfied(&pinned->lock, &prefix->receipt.plan);
-	return text_is(prefix->name, spec->text) || text_is(prefix->name, spec->old_name) ||
+	return text_is(prefix->name, spec->text) ||
 	       (spec->kind == SPEC_VERSION && prefix_fits_spec(prefix, spec));
 }
 

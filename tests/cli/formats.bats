@@ -50,7 +50,7 @@ as_format_1() {
 	expect_json current .name 12.4_nccl
 	expect 0 '12.4_nccl' install 12.4_nccl --no-verify
 	installed 12.4_nccl
-	expect 0 'removed 12.4_nccl' uninstall 12.4_nccl
+	expect 0 'removed 12.4_nccl' uninstall 12.4_nccl --force
 }
 
 @test "format 2: the lock, and a receipt with a request" {
