@@ -158,6 +158,52 @@ wired() {
 	only 0 'with g++-12' install 12.1 --host-compiler auto
 }
 
+@test "a stand-alone tree keeps a downloaded compiler in itself" {
+	compilers gcc=14 g++=14
+	with_apt
+	only 0 'with g++-11' install 11.8 --prefix "$T/tree"
+	assert_equal "$("$T/tree/bin/nvcc" --host)" "$T/tree/.cudaenv/compilers/gxx-11-apt/bin/g++-11"
+}
+
+@test "the prefix's compiler reaches the whole build: a refused preset is replaced, and one that fits stays" {
+	compilers gcc=14 g++=14 gcc-11=11 g++-11=11 gcc-10=10 g++-10=10 mpicxx=14
+	only 0 'with g++-11' install 11.8
+	assert_equal "$(variables 11.8)$(cat "$T/note")" gcc-11,g++-11,,
+	assert_equal "$(variables 11.8 CC=gcc CXX='ccache g++ -m64' CUDAHOSTCXX="$T/compilers/g++" NVCC_CCBIN="$T/compilers")" \
+		'gcc-11,ccache g++-11 -m64,g++-11,g++-11'
+	assert_regex "$(cat "$T/note")" 'is gcc 14, and this toolkit takes up to 11; 11.8.0 uses CC=.*CUDAHOSTCXX='
+	assert_equal "$(variables 11.8 CC=gcc-10 CXX=mpicxx CUDAHOSTCXX=g++-10)$(cat "$T/note")" gcc-10,mpicxx,g++-10,
+	assert_equal "$(variables 11.8 CXX=g++ NVCC_APPEND_FLAGS=-allow-unsupported-compiler)" gcc-11,g++,,
+	assert_equal "$(variables system CXX=g++)" ,g++,,
+}
+
+@test "where the default compiler fits, only a refused preset is changed, and a project's file is never run" {
+	compilers gcc=11 g++=11 g++-14=14
+	only 0 installed install 11.8
+	printf '#!/bin/sh\n: >ran\n' | write own-g++
+	printf '#!/bin/sh\nprintf "#define %%s\\n" "__GNUC__ 14" "__CHAR_BIT__ 8" "__AVR__ 1"\n' | write "$T/compilers/avr-gcc"
+	assert_equal "$(variables 11.8)" ,,,
+	assert_equal "$(variables 11.8 CC=avr-gcc CXX=./own-g++ CUDAHOSTCXX=g++-14)" avr-gcc,./own-g++,g++,
+	lacks ran
+}
+
+@test "the hook asks a preset compiler once, not at every prompt, and restores it on leaving" {
+	compilers gcc=14 g++=14 gcc-11=11 g++-11=11
+	only 0 'with g++-11' install 11.8
+	echo 11.8 >.cuda-version
+	echo "echo >>$T/asked" >>"$T/compilers/g++"
+	PATH=$BUILD:$T/compilers:/usr/bin:/bin CXX=g++ run -0 bash --norc -i <<-'END'
+		eval "$(cudaenv init bash)"
+		:
+		echo "inside ${CXX##*/}"
+		cd ..
+		echo "outside $CXX ${CC-unset}"
+	END
+	assert_output --partial 'inside g++-11'
+	assert_output --partial 'outside g++ unset'
+	assert_equal "$(wc -l <"$T/asked")" 1
+}
+
 @test "repair chooses again after an upgrade of the system" {
 	compilers gcc=11 g++=11
 	only 0 installed install 11.8

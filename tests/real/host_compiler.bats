@@ -136,6 +136,9 @@ builds_with_downloaded() {
 	local compile=(ccache nvcc -c kernel.cu -gencode 'arch=compute_80,code=[sm_80,compute_80]' -gencode 'arch=compute_90,code=sm_90')
 	cudaenv exec --gpu h100 -- "${compile[@]}" -o narrow.o
 	cudaenv exec -- "${compile[@]}" -o whole.o
-	assert_equal "$(grep -aoh -- '-arch sm_[0-9]*' narrow.o | sort -u | xargs)" '-arch sm_90'
-	assert_equal "$(grep -aoh -- '-arch sm_[0-9]*' whole.o | sort -u | xargs)" '-arch sm_80 -arch sm_90'
+	run -0 cudaenv libs narrow.o
+	assert_output --partial sm_90
+	refute_output --partial _80
+	run -0 cudaenv libs whole.o
+	assert_output --regexp 'sm_80.*sm_90'
 }
