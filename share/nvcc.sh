@@ -2,9 +2,9 @@
 # Made by cudaenv. Runs NVIDIA's nvcc, which lies beside this file, with a host compiler that it accepts.
 # nvcc.profile cannot choose one, since nvcc asks the gcc on PATH for its version before it reads the profile.
 guard=${CUDAENV_VIEW-}/libexec/nvcc-guard
-compiler=@COMPILER@
 nvcc=$0.real
 [ -e "$nvcc" ] || nvcc=$(readlink -f "$0").real
+compiler=@COMPILER@
 set -f
 [ -z "$compiler" ] || for word in ${NVCC_PREPEND_FLAGS-} ${NVCC_APPEND_FLAGS-} @NVCC_CCBIN@ "$@"; do
 	case $word in

@@ -13,6 +13,7 @@
 #include "base/path.h"
 #include "base/process.h"
 #include "select/program.h"
+#include "select/shim_origin.h"
 #include "shell/guard.h"
 #include "shell/hook.h"
 #include "shell/shim.h"
@@ -137,6 +138,7 @@ int main(int argc, char **argv)
 	os_start(&argc, &argv);
 	if (argc < 1)
 		return 2;
+	shim_origin_follow(argv);
 	if (run(argc, argv, &err) == 0)
 		return 0;
 	print_message("cudaenv", err.message);

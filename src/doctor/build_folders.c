@@ -196,7 +196,7 @@ static bool was_used(const struct build_folder *folder, char *const *command, ti
 	for (size_t i = 0; i < COUNT(traces); i++) {
 		auto_free char *path = path_join(folder->path, traces[i]);
 
-		if (stat(path, &info) == 0 && info.st_mtime >= since)
+		if (stat(path, &info) == 0 && info.st_mtim.tv_sec >= since)
 			return true;
 	}
 	/* Ninja leaves no trace when it has nothing to do. The command may be a line for a shell. */

@@ -53,6 +53,8 @@ void activation_add_view(struct activation *activation, const char *view);
  */
 void activation_add_overrides(struct activation *overrides, const struct activation *activation,
 			      const struct strv *env);
+/* Adds every alias of CUDA_HOME, for modules, which test in Tcl whether the user has set it. */
+void activation_add_aliases(struct activation *overrides, const char *home);
 /* Adds the variables, such as NCCL_HOME, of the libraries of a prefix at `path`. */
 void activation_add_libraries(struct activation *activation, const struct plan *plan, const char *path);
 /* A variable's value, or the entry that goes first in a list; NULL if it is left alone. */

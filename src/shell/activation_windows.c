@@ -62,6 +62,12 @@ void activation_add_overrides(struct activation *overrides, const struct activat
 	(void)env;
 }
 
+void activation_add_aliases(struct activation *overrides, const char *home)
+{
+	(void)overrides;
+	(void)home;
+}
+
 int activation_init(struct activation *activation, const struct prefix *prefix, struct error *err)
 {
 	(void)err;

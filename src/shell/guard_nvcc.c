@@ -2,6 +2,7 @@
 #include "base/environ.h"
 #include "base/path.h"
 #include "base/process.h"
+#include "select/build_folder.h"
 #include "select/gencode.h"
 #include "shell/activation.h"
 #include "shell/guard.h"
@@ -46,6 +47,23 @@ static void prefer_own_headers(const struct prefix *prefix, struct strv *argv)
 		argv->items[i] = option;
 		return;
 	}
+}
+
+/* Meson runs the nvcc on PATH, so after a change of pin it would add new objects to the old toolkit's. */
+static int check_meson_build(const struct guard *guard, struct error *err)
+{
+	const struct prefix *prefix = &guard->prefix;
+	auto_free char *here = path_exists("meson-info") ? path_absolute(".") : NULL;
+	scoped(build_folder) build = {0};
+
+	if (!here || !build_folder_open(&build, here) ||
+	    !build_folder_is_stale(&build, prefix->path, prefix->receipt.plan.cuda))
+		return 0;
+
+	auto_free char *old = build_folder_describe(&build);
+
+	error_set(err, "%s is selected, but %s was configured with %s", prefix->name, here, old);
+	return guard_advise(guard, here, err);
 }
 
 /* Whether the file is a script for sh, with `text` near its start. */
@@ -96,6 +114,8 @@ int guard_nvcc(struct strv *argv, struct strv *env, struct error *err)
 				  guard.prefix.name, bin);
 			return guard_advise(&guard, bin, err);
 		}
+		if (check_meson_build(&guard, err) < 0)
+			return -1;
 		prefer_own_headers(&guard.prefix, argv);
 	}
 	gencode_filter(argv, setting(GENCODE_GPUS));

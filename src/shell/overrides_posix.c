@@ -24,6 +24,12 @@ static const char *const aliases[][2] = {
 	{"CUDA_LIB_PATH", "/lib64"},
 };
 
+void activation_add_aliases(struct activation *overrides, const char *home)
+{
+	for (size_t i = 0; i < COUNT(aliases); i++)
+		activation_add(overrides, aliases[i][0], xasprintf("%s%s", home, aliases[i][1]), false);
+}
+
 /* What follows the toolkit's folder in a path, such as "/bin/nvcc"; NULL if the path is in no toolkit. */
 static const char *below_toolkit(const char *path)
 {

@@ -22,7 +22,7 @@
 
 /*
  * Makes or updates the view, and returns its path. It lies in the prefix's .cudaenv folder, or in the user's
- * cache if the prefix belongs to someone else. NULL on Windows, for a stand-alone tree, and if no folder can
+ * cache if the user cannot write there. NULL on Windows, for a stand-alone tree, and if no folder can
  * be written.
  */
 char *view_prepare(const struct prefix *prefix);

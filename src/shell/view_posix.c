@@ -70,12 +70,13 @@ static bool write_stamp(const char *view, const struct stamp *stamp)
 }
 
 /* sudo may keep HOME, and must leave no files of the superuser's there. */
-static bool is_in_own_folder(const char *path)
+static bool may_write(const char *path)
 {
 	auto_free char *existing = path_existing_ancestor(path);
 	struct stat info;
 
-	return stat(existing, &info) == 0 && info.st_uid == geteuid();
+	return access(existing, W_OK) == 0 &&
+	       (geteuid() != 0 || (stat(existing, &info) == 0 && info.st_uid == 0));
 }
 
 static bool update(const char *view, const struct prefix *prefix, const struct stamp *stamp)
@@ -84,7 +85,7 @@ static bool update(const char *view, const struct prefix *prefix, const struct s
 
 	if (is_current(view, stamp))
 		return true;
-	if (!is_in_own_folder(view) || roots_check_path(view, &ignored) < 0)
+	if (!may_write(view) || roots_check_path(view, &ignored) < 0)
 		return false;
 
 	/* Whoever can read the prefix can read its view, whatever this process's umask is. */
@@ -137,8 +138,8 @@ char *view_prepare(const struct prefix *prefix)
 
 int view_prepare_empty(const char *folder, struct error *err)
 {
-	return is_in_own_folder(folder) ? view_write(folder, &(struct prefix){0}, err)
-					: error_set(err, "'%s' belongs to another user", folder);
+	return may_write(folder) ? view_write(folder, &(struct prefix){0}, err)
+				 : error_set(err, "cannot write '%s'", folder);
 }
 
 char *view_prepare_twin(const struct prefix *prefix)
@@ -149,7 +150,7 @@ char *view_prepare_twin(const struct prefix *prefix)
 
 	if (!path_exists(nvcc) || guard_is_launcher(nvcc))
 		return NULL;
-	if (!cache || !is_in_own_folder(cache))
+	if (!cache || !may_write(cache))
 		text_replace(&cache, private_temporary_folder());
 
 	struct stamp stamp = stamp_of(prefix);

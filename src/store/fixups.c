@@ -106,6 +106,11 @@ static char *identify(const struct laid *nvcc, struct version cuda)
 	return xasprintf("%*s", (cuda.part[0] * 10 + cuda.part[1]) * 4 + cuda.part[2], nvcc->entry.sha256);
 }
 
+static bool stands_alone(const struct layout *layout)
+{
+	return layout_find(layout, "activate");
+}
+
 static void add_launcher(struct layout *layout, const struct laid *nvcc, const struct receipt *receipt)
 {
 	auto_free char *template = data_text("nvcc.sh");
@@ -120,7 +125,13 @@ static void add_launcher(struct layout *layout, const struct laid *nvcc, const s
 	real.source = xstrdup(real.source);
 	layout_add(layout, real);
 
-	shell_quote(&compiler, SHELL_SH, receipt->host_compiler ?: "");
+	/* A stand-alone tree holds its downloaded compiler, and can be moved. */
+	const char *chosen = receipt->host_compiler ?: "";
+	const char *inside =
+		stands_alone(layout) ? strstr(chosen, "/" RECEIPT_FOLDER "/compilers/gxx-") : NULL;
+
+	strbuf_puts(&compiler, inside ? "$(CDPATH='' cd -P -- \"${nvcc%/*}/..\" && pwd)" : "");
+	shell_quote(&compiler, SHELL_SH, inside ?: chosen);
 	strbuf_puts(&script, template);
 	strbuf_replace(&script, "@IDENTITY@", identity);
 	strbuf_replace(&script, "@NVCC_CCBIN@", reads_ccbin ? "${NVCC_CCBIN:+-ccbin}" : "");
@@ -141,8 +152,8 @@ void fixups_apply(struct layout *layout, struct receipt *receipt)
 
 	const struct laid *nvcc = layout_find(layout, "bin/nvcc");
 
-	/* A stand-alone tree, which has an activation script, has no guard to call. */
-	if (nvcc && (receipt->host_compiler || !layout_find(layout, "activate")))
+	/* A stand-alone tree is used without cudaenv, so it has no guard to call. */
+	if (nvcc && (receipt->host_compiler || !stands_alone(layout)))
 		add_launcher(layout, nvcc, receipt);
 	if (!original)
 		return;

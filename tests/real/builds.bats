@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Under a pin a build uses that toolkit, or stops with a message. The global version is the other one.
+# Build tools through the shims, and beside conda. The global version is the other one. See also routes.bats.
 # shellcheck disable=SC2016 # The quoted code is for other shells.
 load real
 
@@ -48,6 +48,7 @@ caches_apart() {
 }
 
 @test "CMake finds the toolkit, and local gives the command that takes it to the next" {
+	slow
 	needs cmake
 	run -0 cudaenv exec -- cmake -B 'any name'
 	assert_line "-- toolkit: $OLD/bin"
@@ -60,6 +61,7 @@ caches_apart() {
 }
 
 @test "CMake through a shim uses the project's toolkit in a folder outside it, and stops after a change of pin" {
+	slow
 	needs cmake
 	shims_alone
 	mkdir "$T/outside"
@@ -86,17 +88,6 @@ caches_apart() {
 	assert_output --partial "was configured with $NEW/lib64/libcudart.so"
 }
 
-@test "a library that CMake took from another toolkit is reported" {
-	needs cmake
-	mkdir -p "$T/other"/{bin,lib64}
-	cp "$NEW/version.json" "$T/other"
-	touch "$T/other/lib64/libnccl.so"
-	printf 'cmake_minimum_required(VERSION 3.18)\nproject(p C)\nfind_library(NCCL nccl HINTS %s)\n' "$T/other/lib64" >CMakeLists.txt
-	cudaenv exec -- cmake -B build
-	run cudaenv local 12.4
-	assert_output --partial "$T/other/lib64/libnccl.so (CUDA 13.0"
-}
-
 meson_follows() {
 	shims_alone
 	cudaenv exec -- meson setup "$T/outside"
@@ -114,6 +105,7 @@ meson_follows() {
 }
 
 @test "Meson never mixes two toolkits through a shim, and local gives the command that refreshes it" {
+	slow
 	needs meson
 	meson_follows
 }

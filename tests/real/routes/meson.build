@@ -1,0 +1,2 @@
+project('routes', 'cuda')
+executable('versions', 'versions.cu', dependencies: dependency('cuda'))
