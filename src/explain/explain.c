@@ -147,41 +147,42 @@ static void add_finding(const struct answer *answer, bool first_remedy_only, str
 			    answer_text(answer, cause) ?: xstrdup(answer->row->items[0]), remedy);
 }
 
+static void conclude(const struct situation *situation, bool first_remedy_only, struct findings *findings)
+{
+	scoped(answers) answers = {0};
+
+	answers_choose(&answers, situation);
+	vec_each (answer, &answers)
+		add_finding(answer, first_remedy_only, findings);
+}
+
 int explain_log(int fd, const struct roots *roots, struct reporter *reporter, struct findings *findings,
 		struct error *err)
 {
 	scoped(situation) situation = {0};
-	scoped(answers) answers = {0};
 
 	if (situation_init(&situation, err) < 0 || log_scan(&situation.rules, fd, &situation.log, err) < 0 ||
 	    (situation.log.len && situation_add_machine(&situation, roots, reporter, err) < 0))
 		return -1;
-	answers_choose(&answers, &situation);
-	vec_each (answer, &answers)
-		add_finding(answer, false, findings);
+	conclude(&situation, false, findings);
 	return 0;
 }
 
-char *explain_cause(const char *text)
+int explain_text(const char *text, struct findings *findings, struct error *err)
 {
 	scoped(situation) situation = {0};
-	scoped(answers) answers = {0};
-	struct error ignored;
 
-	if (situation_init(&situation, &ignored) < 0)
-		return NULL;
+	if (situation_init(&situation, err) < 0)
+		return -1;
 	log_scan_text(&situation.rules, text, strlen(text), &situation.log);
-	answers_choose(&answers, &situation);
-	if (!answers.len || rank_of(answers.items) == RANK_NOISE)
-		return NULL;
-	return answer_text(answers.items, answer_cell(answers.items, "cause"));
+	conclude(&situation, false, findings);
+	return 0;
 }
 
 int explain_missing_libraries(const struct strv *sonames, const struct roots *roots,
 			      struct reporter *reporter, struct remedy *remedy, struct error *err)
 {
 	scoped(situation) situation = {0};
-	scoped(answers) answers = {0};
 	scoped(findings) findings = {0};
 
 	if (situation_init(&situation, err) < 0 ||
@@ -199,9 +200,7 @@ int explain_missing_libraries(const struct strv *sonames, const struct roots *ro
 			*vec_push(&situation.log) = sighting;
 		}
 	}
-	answers_choose(&answers, &situation);
-	if (answers.len)
-		add_finding(answers.items, true, &findings);
+	conclude(&situation, true, &findings);
 	*remedy = findings.len ? take(findings.items[0].remedy) : (struct remedy){0};
 	return 0;
 }

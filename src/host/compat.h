@@ -54,5 +54,3 @@ char *compat_library_problem(const struct compat *compat, const struct driver *d
 			     struct version release, struct version cuda);
 /* "CUDA 8.0 to 12.9" or "CUDA 12.8 or later". */
 char *compat_toolkit_range(const struct compat *compat, struct version cc);
-#define compat_error_remedy status_remedy
-char *status_remedy(int code);

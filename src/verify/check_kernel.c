@@ -55,13 +55,19 @@ static const char *first_error(const struct strv *lines)
 
 static int record_compile_failure(struct check_run *check_run, const struct process *nvcc, struct error *err)
 {
-	auto_free char *known = explain_cause(strbuf_text(&nvcc->output));
+	scoped(findings) found = {0};
 	scoped(strv) lines = {0};
 	struct error unfit;
 
+	if (explain_text(strbuf_text(&nvcc->output), &found, err) < 0)
+		return -1;
 	text_lines(&lines, strbuf_text(&nvcc->output));
-	/* glibc first: no other compiler would help with that. */
-	if (!(known && text_after(known, "glibc")) && compiler_check_prefix(check_run->prefix, &unfit) < 0)
+
+	const char *known = findings_have(&found, SEVERITY_ERROR) ? found.items[0].message : NULL;
+	/* No other compiler would help with these. */
+	bool is_glibc = known && text_matches(found.items[0].id, "glibc-2.41-sinpi glibc-2.42-rsqrt");
+
+	if (!is_glibc && compiler_check_prefix(check_run->prefix, &unfit) < 0)
 		check_run_record(check_run, "compile", "failed", "%s; %s", unfit.message, unfit.hint);
 	else
 		check_run_record(check_run, "compile", "failed", "%s%snvcc ended with status %d: %.600s",

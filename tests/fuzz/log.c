@@ -6,6 +6,7 @@ FUZZ
 {
 	static struct log_rules rules;
 	scoped(log_reading) reading = {0};
+	scoped(findings) findings = {0};
 
 	if (!rules.len && log_rules_init(&rules, err) < 0)
 		abort();
@@ -14,6 +15,6 @@ FUZZ
 	vec_each (sighting, &reading)
 		vec_each (value, &sighting->values)
 			assert(text_is_word(*value, "=_.+-/:"));
-	if (reading.len)
-		free(explain_cause(text));
+	if (reading.len && explain_text(text, &findings, err) < 0)
+		abort();
 }
