@@ -74,22 +74,17 @@ static bool can_replace(const struct binary *other, const struct findings *other
 	       text_is(id, "extension-needs-cuda-torch");
 }
 
-/* Whether the checks of torch itself, or of the packages' version numbers, have reported the same. */
-static bool is_reported(const struct examination *examination, const struct python_package *package,
-			const struct binary *binary, const char *id)
+/* Whether the checks of torch itself, or of the packages' version numbers, report the same problem. */
+static bool is_reported_elsewhere(const struct examination *examination, const struct python_package *package,
+				  const struct binary *binary, const char *id)
 {
 	const struct installed_framework *torch = installed_find(&examination->environment, "torch");
-	auto_free char *start = xasprintf("%s %s", package->name, package->version);
+	int torch_major = torch ? torch->build.cuda_from.part[0] : 0;
 
-	if (text_is(id, "binary-driver-too-old") && torch &&
-	    torch->build.cuda_from.part[0] == binary_cuda(binary).part[0])
-		return true;
-	vec_each (finding, &examination->findings)
-		if (text_after(finding->message, start) && text_matches(finding->id, "wheels-mixed"))
-			return text_after(id, "extension-");
-		else if (text_after(finding->message, start) && text_is(finding->id, id))
-			return true;
-	return false;
+	if (text_is(id, "binary-driver-too-old"))
+		return torch_major == binary_cuda(binary).part[0];
+	return text_is(id, "extension-other-cuda") && text_matches(package->name, TORCH_COMPANIONS) &&
+	       strstr(package->version, "+cu");
 }
 
 static struct remedy remedy_for(const struct examination *examination, const struct python_package *package,
@@ -119,6 +114,7 @@ static void check_package(struct examination *examination, struct binary_host *h
 			  const struct python_package *package)
 {
 	scoped(binaries) binaries = {0};
+	scoped(strv) reported = {0}; /* one finding of each id is enough for a package */
 
 	read_libraries(package, &binaries);
 
@@ -132,15 +128,18 @@ static void check_package(struct examination *examination, struct binary_host *h
 		vec_each (finding, &found[i]) {
 			const struct binary *binary = &binaries.items[i];
 			bool matters = finding->severity != SEVERITY_OK &&
-				       !is_reported(examination, package, binary, finding->id);
+				       !strv_has(&reported, finding->id) &&
+				       !is_reported_elsewhere(examination, package, binary, finding->id);
 
 			for (size_t j = 0; matters && j < binaries.len; j++)
 				matters = !can_replace(&binaries.items[j], &found[j], binary, finding->id);
-			if (matters)
-				findings_add_remedy(&examination->findings, finding->id, finding->severity,
-						    xasprintf("%s %s: %s", package->name, package->version,
-							      finding->message),
-						    remedy_for(examination, package, finding));
+			if (!matters)
+				continue;
+			strv_add(&reported, finding->id);
+			findings_add_remedy(
+				&examination->findings, finding->id, finding->severity,
+				xasprintf("%s %s: %s", package->name, package->version, finding->message),
+				remedy_for(examination, package, finding));
 		}
 	for (size_t i = 0; i < binaries.len; i++)
 		findings_clear(&found[i]);
