@@ -52,3 +52,55 @@ load ../support/common
 	grep -q receipt "$T/trace"
 	run ! grep inventory "$T/trace"
 }
+
+# Installs cudaenv in $T/app, and with it a toolkit. The shims are made later than the program was installed.
+given_own_installation() {
+	install -D -t "$T/app" "$BUILD"/cudaenv{,-shim}
+	"$T/app/cudaenv" install 12.4 --profile compiler --no-verify 2>/dev/null
+	"$T/app/cudaenv" global 12.4
+}
+
+@test "a shim runs the upgraded cudaenv-shim at once, and still works when cudaenv is removed" {
+	given_own_installation
+	printf '#!/bin/sh\necho "the next version, for $*"\n' | write "$T/next"
+	chmod +x "$T/next"
+	touch -d 2001-01-01 "$T/next"
+	mv "$T/next" "$T/app/cudaenv-shim"
+	run -0 "$CUDAENV_ROOT/shims/nvcc" a.cu
+	assert_output 'the next version, for a.cu'
+
+	install "$BUILD/cudaenv-shim" "$T/app"
+	run -0 env -i CUDAENV_SHARED= "$CUDAENV_ROOT/shims/nvcc" --version
+	assert_output --partial 'release 12.4'
+	rm -r "$T/app"
+	run -0 "$CUDAENV_ROOT/shims/nvcc" --version
+	assert_output --partial 'release 12.4'
+}
+
+@test "a shim does not run an upgrade that another user controls" {
+	[[ $(id -u) == 0 ]] || skip 'only root can give a folder to another user'
+	given_own_installation
+	printf '#!/bin/sh\necho planted\n' >"$T/app/cudaenv-shim"
+	chown 12345 "$T/app"
+	run -0 "$CUDAENV_ROOT/shims/nvcc" --version
+	assert_output --partial 'release 12.4'
+}
+
+@test "any command replaces the shims of an earlier release, and saves a file that is not a shim" {
+	local copy=$CUDAENV_ROOT/shims/.cudaenv-shim command
+	given 12.4
+	for command in 'init bash' list; do
+		# Earlier releases left no link to the installed program.
+		rm "$CUDAENV_ROOT/shims/.installed-cudaenv-shim"
+		printf 'an old .cudaenv-shim\0' >"$copy"
+		cudaenv uninstall 12.4 --dry-run
+		run ! cmp -s "$copy" "$BUILD/cudaenv-shim"
+		# shellcheck disable=SC2086
+		cudaenv $command >/dev/null
+		cmp "$copy" "$BUILD/cudaenv-shim"
+	done
+	lacks "$CUDAENV_ROOT/lost+found"
+	echo mine >"$copy"
+	cudaenv repair
+	assert_equal "$(cat "$CUDAENV_ROOT/lost+found/shims/.cudaenv-shim")" mine
+}
