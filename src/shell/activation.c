@@ -22,6 +22,8 @@ void activation_add_view(struct activation *activation, const char *view)
 	activation_add(activation, VIEW_VARIABLE, xstrdup(view), false);
 	if (!activation->guarded || guard_is_off())
 		return;
+	activation_add(activation, "C_INCLUDE_PATH", path_join(view, "guard"), true);
+	activation_add(activation, "CPLUS_INCLUDE_PATH", path_join(view, "guard"), true);
 	activation_add(activation, GUARD_VARIABLE, xstrdup(activation->guarded), false);
 	activation_add(activation, GUARD_FLAGS_VARIABLE, xstrdup(GUARD_FLAGS), true);
 }

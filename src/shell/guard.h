@@ -1,12 +1,13 @@
 /*
- * The guard: under a pin, a build uses the selected toolkit or stops. It has three parts.
+ * The guard: under a pin, a build uses the selected toolkit or stops. It has four parts.
  *
  * - The launcher bin/nvcc of every installed prefix runs guard_nvcc before NVIDIA's nvcc.
  * - Any other nvcc reads NVCC_APPEND_FLAGS, which makes it include a header that tests its version.
+ * - The host compiler finds our stddef.h first, which tests the version of CUDA's headers.
  * - gcc runs a program named real-ld in place of the linker if COMPILER_PATH has one. Ours is guard_linker.
- *   It tells toolkits apart by path, so it also stops what the header cannot see.
+ *   It tells toolkits apart by path, so it also stops what the headers cannot see.
  *
- * The header and both programs, which are cudaenv-shim under other names, are in the view: see view.h.
+ * The headers and both programs, which are cudaenv-shim under other names, are in the view: see view.h.
  */
 #pragma once
 
@@ -54,5 +55,8 @@ void guard_clear(struct guard *guard);
 /* Each checks and adjusts a command, whose first word is then the program to run. */
 must_check int guard_nvcc(struct strv *argv, struct strv *env, struct error *err);
 must_check int guard_linker(struct strv *argv, struct strv *env, struct error *err);
+/* The text of the two headers. An empty prefix stands for a version that is not installed. */
+char *guard_nvcc_header(const char *view, const struct prefix *prefix);
+char *guard_host_header(const char *view, const struct prefix *prefix);
 /* Whether this bin/nvcc is a launcher that runs guard_nvcc. */
 bool guard_is_launcher(const char *nvcc);

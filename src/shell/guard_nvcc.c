@@ -99,7 +99,8 @@ int guard_nvcc(struct strv *argv, struct strv *env, struct error *err)
 	if (!argv->len)
 		return error_of(err, ERROR_USAGE, GUARD_NVCC_NAME " is run by bin/nvcc, not by hand");
 	/* This check replaces the header's, which would add a file to the build's dependencies. */
-	activation_drop_entry(env, GUARD_FLAGS_VARIABLE, GUARD_FLAGS);
+	if (!guard_is_off())
+		activation_drop_entry(env, GUARD_FLAGS_VARIABLE, GUARD_FLAGS);
 	if (only_asks(argv))
 		return 0;
 	guard_init(&guard);

@@ -61,7 +61,9 @@ static const char *find_entry(const char *list, char separator, const char *entr
 	size_t len = strlen(entry);
 
 	for (const char *at = list; at; at = at ? at + 1 : NULL) {
-		if (strncmp(at, entry, len) == 0 && (!at[len] || at[len] == separator))
+		/* A module puts a tab after the guard's flags. */
+		if (strncmp(at, entry, len) == 0 &&
+		    (!at[len] || at[len] == separator || (separator == ' ' && at[len] == '\t')))
 			return at;
 		at = strchr(at, separator);
 	}

@@ -5,7 +5,7 @@
  *
  *   include/, lib/   a link to each of the toolkit's headers and libraries, and to the driver's stubs
  *   cpath/           the same links as include/, for users who have another toolkit on CPATH
- *   include/cudaenv-guard.h, libexec/   the guard: see guard.h
+ *   guard/, libexec/ the guard's headers and programs: see guard.h
  *   prefix, toolkit  links to the prefix's folder and to the toolkit
  *   refresh.cmake    see refresh.h
  *

@@ -89,56 +89,6 @@ static int link_libraries(const char *view, const struct prefix *prefix, struct 
 	return put_links(folder, &targets, err) < 0 ? -1 : put_link(view, "lib64", "lib", err);
 }
 
-/* Text for a string literal. */
-static void add_escaped(struct strbuf *out, const char *text)
-{
-	for (const char *c = text; *c; c++)
-		strbuf_printf(out, strchr("\\\"", *c) ? "\\%c" : "%c", *c);
-}
-
-/* The version that the prefix's nvcc reports, which in a conda environment need not be the runtime's. */
-static struct version nvcc_version(const struct prefix *prefix)
-{
-	const struct plan *plan = &prefix->receipt.plan;
-	const struct component *nvcc = components_find(&plan->components, "cuda_nvcc");
-	scoped(strv) packages = {0};
-
-	if (nvcc && version_of(nvcc->version).count > 1)
-		return version_of(nvcc->version);
-	path_glob(&packages, prefix->receipt.adopted ?: plan->base ?: prefix->path,
-		  "conda-meta/cuda-nvcc-{tools-,}[0-9]*");
-	return packages.len ? version_of(strpbrk(path_name(packages.items[0]), "0123456789")) : plan->cuda;
-}
-
-static char *guard_header(const char *view, const struct prefix *prefix)
-{
-	struct strbuf text = {0};
-
-	strbuf_puts(&text, "/* Made by cudaenv. Stops any nvcc but the selected toolkit's. */\n"
-			   "#if defined(__CUDACC_VER_MAJOR__) && !defined(" GUARD_MACRO "never)\n");
-	if (!prefix->name) {
-		strbuf_puts(&text,
-			    "#error \"cudaenv: the selected CUDA version is not installed, and this nvcc "
-			    "is another toolkit's. Run: cudaenv install\"\n#endif\n");
-		return strbuf_detach(&text);
-	}
-
-	struct version own =
-		path_holds(prefix->path, PREFIX_NVCC) ? nvcc_version(prefix) : (struct version){0};
-	auto_free char *command = refresh_cmake_command(view, prefix->name, ".");
-
-	strbuf_printf(
-		&text,
-		"#if __CUDACC_VER_MAJOR__ != %d || __CUDACC_VER_MINOR__ != %d\n"
-		"#error \"cudaenv: %s is selected, but this nvcc is another toolkit's. If the build names "
-		"/usr/local/cuda, start it with 'cudaenv exec --private-link --'. In a CMake build "
-		"folder, run: ",
-		own.part[0], own.part[1], prefix->name);
-	add_escaped(&text, command);
-	strbuf_puts(&text, "\"\n#endif\n#endif\n");
-	return strbuf_detach(&text);
-}
-
 static int link_programs(const char *view, struct error *err)
 {
 	auto_free char *folder = path_join(view, "libexec");
@@ -154,21 +104,26 @@ static int link_programs(const char *view, struct error *err)
 	return put_link(folder, GUARD_LINKER_NAME, shim, err);
 }
 
+static int write_guard(const char *view, const struct prefix *prefix, struct error *err)
+{
+	auto_free char *folder = path_join(view, "guard");
+	auto_free char *for_nvcc = guard_nvcc_header(view, prefix);
+	auto_free char *for_host = guard_host_header(view, prefix);
+
+	if (folder_make(folder, err) < 0 || put_text(folder, GUARD_HEADER, for_nvcc, 0666, err) < 0 ||
+	    put_text(folder, "stddef.h", for_host, 0666, err) < 0)
+		return -1;
+	return link_programs(view, err);
+}
+
 int view_write(const char *view, const struct prefix *prefix, struct error *err)
 {
-	auto_free char *include = path_join(view, "include");
-	auto_free char *header = guard_header(view, prefix);
-
-	if (folder_make(include, err) < 0 || put_text(include, GUARD_HEADER, header, 0666, err) < 0 ||
-	    link_programs(view, err) < 0)
+	if (prefix->name && (link_headers(view, prefix, err) < 0 || link_libraries(view, prefix, err) < 0 ||
+			     put_link(view, "prefix", prefix->folder, err) < 0 ||
+			     put_link(view, "toolkit", prefix->path, err) < 0 ||
+			     put_text(view, VIEW_REFRESH_SCRIPT, refresh_cmake_script, 0666, err) < 0))
 		return -1;
-	if (!prefix->name)
-		return 0;
-	if (put_link(view, "prefix", prefix->folder, err) < 0 ||
-	    put_link(view, "toolkit", prefix->path, err) < 0 ||
-	    put_text(view, VIEW_REFRESH_SCRIPT, refresh_cmake_script, 0666, err) < 0)
-		return -1;
-	return link_headers(view, prefix, err) < 0 ? -1 : link_libraries(view, prefix, err);
+	return write_guard(view, prefix, err);
 }
 
 int view_write_twin(const char *twin, const struct prefix *prefix, struct error *err)

@@ -60,7 +60,7 @@ two_toolkits() {
 @test "a link with another toolkit's library stops under a pin, but not under a global version" {
 	two_toolkits
 	local other=$T/cuda-13.0/lib64 options
-	echo "-L '$other' -lcudart" >response
+	echo "'$other'/libcudart.so" >response
 	for options in "-L$other -lcudart" "$other/libcudart.so" -Wl,@response; do
 		# shellcheck disable=SC2086
 		expect 1 "links another toolkit's $other/libcudart.so" exec -- gcc main.c $options
@@ -89,6 +89,14 @@ two_toolkits() {
 	expect 1 'cuda12.4x is selected' "${preprocess[@]}" -D__CUDACC_VER_MINOR__=6
 }
 
+@test "gcc stops at another toolkit's header, so that no object of it is left for the next build" {
+	two_toolkits
+	echo '#define __cuda_cuda_h__' | tee -a "$T"/cuda-*/include/cuda.h >/dev/null
+	printf '#include <cuda.h>\n#include <stdio.h>\n' >driver.c
+	cudaenv exec -- gcc -Wall -pedantic -Werror -c driver.c
+	expect 1 "another toolkit's headers" exec -- gcc -I"$T/cuda-13.0/include" -c driver.c
+}
+
 @test "an installed prefix's nvcc compiles only where it is selected, and always answers questions" {
 	given 12.4 13.0 --profile compiler
 	local old=$VERSIONS/12.4.1/bin/nvcc
@@ -97,7 +105,7 @@ two_toolkits() {
 	expect 1 "cmake -C $VERSIONS/13.0.2/.cudaenv/view/refresh.cmake $PWD" exec 13.0 -- "$old" -o a k.cu
 	expect 0 'release 12.4' exec 13.0 -- "$old" --version
 	cudaenv exec 12.4 -- "$old" -o a k.cu
-	cd ..
+	cd "$T/project"
 	echo 12.4 >.cuda-version
 	eval "$(cudaenv env)"
 	echo 13.0 >.cuda-version
@@ -111,7 +119,7 @@ two_toolkits() {
 	cudaenv exec -- true
 	echo 'int added;' >"$T/cuda-12.4/include/cudnn.h"
 	chmod -R a-w "$CUDAENV_ROOT"
-	run -0 unprivileged cudaenv exec -- sh -c 'echo "#include <cudnn.h>" | gcc -E -P - && echo "$CUDAENV_VIEW"'
+	run -0 unprivileged cudaenv exec -- sh -c 'echo "#include <cudnn.h>" | /usr/bin/gcc -E -P - && echo "$CUDAENV_VIEW"'
 	assert_output --regexp "^int added;.$HOME/.cache/cudaenv/views/"
 }
 

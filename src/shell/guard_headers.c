@@ -1,0 +1,93 @@
+/* The guard's two headers, which test versions in the preprocessor. */
+#include "base/file.h"
+#include "base/path.h"
+#include "shell/guard.h"
+#include "shell/refresh.h"
+
+#define GUARD_IS_ON "!defined(" GUARD_MACRO "never)"
+
+static void add_error(struct strbuf *text, const char *view, const struct prefix *prefix, const char *problem)
+{
+	auto_free char *command = refresh_cmake_command(view, prefix->name, ".");
+
+	strbuf_printf(
+		text,
+		"#error \"cudaenv: %s is selected, but %s. If the build names /usr/local/cuda, start it "
+		"with 'cudaenv exec --private-link --'. In a CMake build folder, run: ",
+		prefix->name, problem);
+	for (const char *c = command; *c; c++)
+		strbuf_printf(text, strchr("\\\"", *c) ? "\\%c" : "%c", *c);
+	strbuf_puts(text, "\"\n");
+}
+
+/* The version that the prefix's nvcc reports, which in a conda environment need not be the runtime's. */
+static struct version nvcc_version(const struct prefix *prefix)
+{
+	const struct plan *plan = &prefix->receipt.plan;
+	const struct component *nvcc = components_find(&plan->components, "cuda_nvcc");
+	scoped(strv) packages = {0};
+
+	if (!path_holds(prefix->path, PREFIX_NVCC))
+		return (struct version){0};
+	if (nvcc && version_of(nvcc->version).count > 1)
+		return version_of(nvcc->version);
+	path_glob(&packages, plan->base ?: prefix->path, "conda-meta/cuda-nvcc-{tools-,}[0-9]*");
+	return packages.len ? version_of(strpbrk(path_name(packages.items[0]), "0123456789")) : plan->cuda;
+}
+
+char *guard_nvcc_header(const char *view, const struct prefix *prefix)
+{
+	struct strbuf text = {0};
+
+	strbuf_puts(&text, "/* Made by cudaenv. Stops any nvcc but the selected toolkit's. */\n"
+			   "#if defined(__CUDACC_VER_MAJOR__) && " GUARD_IS_ON "\n");
+	if (prefix->name) {
+		struct version own = nvcc_version(prefix);
+
+		strbuf_printf(&text, "#if __CUDACC_VER_MAJOR__ != %d || __CUDACC_VER_MINOR__ != %d\n",
+			      own.part[0], own.part[1]);
+		add_error(&text, view, prefix, "this nvcc is another toolkit's");
+		strbuf_puts(&text, "#endif\n");
+	} else {
+		strbuf_puts(&text,
+			    "#error \"cudaenv: the selected CUDA version is not installed, and this nvcc "
+			    "is another toolkit's. Run: cudaenv install\"\n");
+	}
+	strbuf_puts(&text, "#endif\n");
+	return strbuf_detach(&text);
+}
+
+/*
+ * A build's own -I outranks every variable, so another toolkit's headers cannot be hidden. But they, or the
+ * headers after them, include <stddef.h> when their version is known.
+ */
+char *guard_host_header(const char *view, const struct prefix *prefix)
+{
+	static const struct {
+		const char *file, *included, *version;
+	} headers[] = {{"cuda.h", "__cuda_cuda_h__", "CUDA_VERSION"},
+		       {"cuda_runtime_api.h", "__CUDA_RUNTIME_API_H__", "CUDART_VERSION"}};
+	struct strbuf text = {0};
+
+	/* A module's copy of this file may come next on the path, and is then only passed through. */
+	strbuf_puts(&text,
+		    "/* Made by cudaenv. Stops a file that includes another CUDA toolkit's headers. */\n"
+		    "#pragma GCC system_header\n"
+		    "#if !defined(__NVCC__) && !defined(__CUDAENV_CHECKED) && " GUARD_IS_ON "\n");
+	for (size_t i = 0; prefix->name && i < COUNT(headers); i++) {
+		auto_free char *include = path_join(view, "include");
+		auto_free char *header = file_text(include, headers[i].file);
+		long own = header ? text_macro(header, headers[i].version) : -1;
+
+		if (own < 0)
+			continue;
+		strbuf_printf(&text, "#if defined(%s) && defined(%s)\n#if %s != %ld\n", headers[i].included,
+			      headers[i].version, headers[i].version, own);
+		add_error(&text, view, prefix, "this file includes another toolkit's headers");
+		strbuf_puts(&text, "#endif\n#endif\n");
+	}
+	strbuf_puts(
+		&text,
+		"#endif\n#define __CUDAENV_CHECKED\n#include_next <stddef.h>\n#undef __CUDAENV_CHECKED\n");
+	return strbuf_detach(&text);
+}
