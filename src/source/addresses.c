@@ -101,5 +101,9 @@ int addresses_store(const struct strv *addresses, struct error *err)
 			strbuf_printf(&text, "%s\n", *address);
 		}
 	}
-	return addresses_write_private(path, strbuf_text(&text), err);
+
+	auto_free char *before = file_text(NULL, path);
+
+	return text_is(before, strbuf_text(&text)) ? 0
+						   : addresses_write_private(path, strbuf_text(&text), err);
 }

@@ -41,8 +41,8 @@ void uv_command(struct wheel_index *wheel_index, const struct platform *platform
 	auto_free char *uv = found ? path_absolute(found) : xstrdup("uv");
 	const char *python = interpreter(wheel_index, uv), *processor = wheel_index_processor(platform);
 
-	strv_add_all(argv, ARGV(uv, "pip", verb, "--directory", "/", "--no-deps", "--only-binary",
-				":all:", "--python-platform"));
+	strv_add_all(argv, ARGV(uv, "pip", verb, "--directory", "/", "--color", "never", "--no-deps",
+				"--only-binary", ":all:", "--python-platform"));
 	strv_add_owned(argv, text_is(processor, "win_amd64") ? xstrdup("x86_64-pc-windows-msvc")
 							     : xasprintf("%s-manylinux_2_39", processor));
 	if (*python)
@@ -50,6 +50,8 @@ void uv_command(struct wheel_index *wheel_index, const struct platform *platform
 	environ_init(env);
 	for (size_t i = 0; i < COUNT(unset); i++)
 		environ_set(env, unset[i], NULL);
+	/* Its messages are searched for phrases. */
+	environ_set(env, "UV_NO_WRAP", "1");
 }
 
 void uv_install_command(struct wheel_index *wheel_index, const struct platform *platform,
