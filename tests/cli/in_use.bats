@@ -149,3 +149,16 @@ print("%016x" % functools.reduce(lambda h, c: (h ^ c) * 0x100000001b3 % 2**64, s
 	assert_equal "$(sqlite3 "$inventory" 'PRAGMA user_version')" 2
 	assert_equal "$(sqlite3 "$inventory" "$rows")" "$before"
 }
+
+@test "the hook and the shims note a use, and an idle prompt does not" {
+	given 12.4 13.0
+	echo 12.4 | write "$T/one/.cuda-version"
+	echo 13.0 | write "$T/two/.cuda-version"
+	(cd "$T/two" && "$CUDAENV_ROOT/shims/nvcc" --version)
+	printf '%s\n' 'eval "$(cudaenv init bash)"' "cd '$T/one'" >typed
+	bash --norc --noediting -i <typed
+	expect_json list '.[].projects[]' "$T/one $T/two"
+	printf '%s\n' 'rm -r "$CUDAENV_ROOT/used"' true true >>typed
+	bash --norc --noediting -i <typed
+	lacks "$CUDAENV_ROOT/used"
+}
