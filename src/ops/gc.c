@@ -33,7 +33,7 @@ static bool is_ours(const char *relative)
 			    "downloads/manifests downloads/clients downloads/conda compilers/gxx-*");
 }
 
-/* The toolkits of deleted Python environments do not stay either, and are added to `orphans`. */
+/* Toolkits that their Python environment no longer needs do not stay either, and are added to `orphans`. */
 static int list_staying(const char *root, const struct strv *leaving, struct prefixes *prefixes,
 			struct strv *orphans, struct error *err)
 {

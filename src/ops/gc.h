@@ -1,6 +1,6 @@
 /*
  * Freeing what no prefix uses: store entries, unfinished downloads, cached manifests, downloaded compilers,
- * and the toolkits of Python environments that have been deleted.
+ * and the toolkits of Python environments that no longer need them.
  */
 #pragma once
 

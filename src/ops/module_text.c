@@ -2,6 +2,8 @@
 #include "base/path.h"
 #include "net/digest.h"
 #include "shell/activation.h"
+#include "shell/guard.h"
+#include "shell/view.h"
 
 /* The module's name is in it, so that a copy under another name is not taken for ours. */
 static char *heading_of(const char *name)
@@ -62,12 +64,35 @@ static void add_presence_check(struct strbuf *out, const struct prefix *prefix)
 
 static void add_assignment(struct strbuf *out, const struct assignment *assignment)
 {
-	const char *command = "setenv";
+	const char *command = assignment->is_list ? "prepend-path" : "setenv";
 
-	if (assignment->is_list)
-		command = text_is(assignment->name, "NVCC_APPEND_FLAGS") ? "prepend-path -d \" \""
-									 : "prepend-path";
+	/* Lmod removes repeated entries. Split at spaces, the user's flags would lose a second -Xcompiler. */
+	if (text_is(assignment->name, GUARD_FLAGS_VARIABLE))
+		command = "prepend-path -d \"\\t\"";
 	add_command(out, command, assignment->name, assignment->value);
+}
+
+/* The Tcl form of activation_add_overrides, for variables that name another toolkit. */
+static void add_overrides(struct strbuf *out, const struct activation *activation,
+			  const struct prefix *prefix)
+{
+	const char *view = activation_value(activation, VIEW_VARIABLE);
+	auto_free char *cpath = view ? path_join(view, "cpath") : NULL;
+	scoped(activation) aliases = {0};
+
+	activation_add_aliases(&aliases, prefix->path);
+	vec_each (alias, &aliases) {
+		strbuf_printf(out, "if {[info exists env(%s)]} {\n    ", alias->name);
+		add_assignment(out, alias);
+		strbuf_puts(out, "}\n");
+	}
+	if (!cpath)
+		return;
+	strbuf_puts(out, "foreach folder [expr {[info exists env(CPATH)] ? [split $env(CPATH) :] : {}}] {\n"
+			 "    if {[file exists $folder/cuda.h] || [file exists $folder/cuda_runtime_api.h] "
+			 "|| [file exists $folder/thrust]} {\n");
+	add_command(out, "        prepend-path", "CPATH", cpath);
+	strbuf_puts(out, "    }\n}\n");
 }
 
 int module_text(struct strbuf *out, const struct prefix *prefix, struct module_options options,
@@ -90,6 +115,7 @@ int module_text(struct strbuf *out, const struct prefix *prefix, struct module_o
 	vec_each (assignment, &activation)
 		if (!options.no_library_path || !text_is(assignment->name, "LD_LIBRARY_PATH"))
 			add_assignment(&body, assignment);
+	add_overrides(&body, &activation, prefix);
 	/* With these, the shims and the hook select this very prefix, wherever the user's own cudaenv looks.
 	 */
 	add_command(&body, "setenv", "CUDAENV_VERSION", prefix->name);

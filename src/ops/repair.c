@@ -1,6 +1,7 @@
 #include "ops/repair.h"
 #include "base/interrupt.h"
 #include "ops/build.h"
+#include "ops/environment_toolkit.h"
 #include "ops/failures.h"
 #include "store/access.h"
 #include "store/inventory.h"
@@ -46,6 +47,7 @@ static int repair_one(struct repair *repair, const char *name, struct error *err
 	build.folder = prefix.folder;
 	listing_clear(&prefix.receipt.files);
 	if (sources_init(&sources, repair->source_list, workspace->reporter, err) < 0 ||
+	    environment_toolkit_refresh(&sources, &prefix, err) < 0 ||
 	    build_prefix(&build, &prefix.receipt, err) < 0)
 		return -1;
 	if (access_repair_prefix(prefix.folder) || build.changed)

@@ -28,9 +28,12 @@ loads_and_unloads() {
 }
 
 gives_the_environment_of_exec() {
-	with_modules 'show() { grep -E "^(CUD|NVCC|[A-Z_]*PATH=)" | grep -v "^CUDAENV\|^_\|^MANPATH" | sort; }
-		diff <(cudaenv exec 12.4-cudnn9 -- env | show) <(module load cuda/12.4-cudnn9; env | show)'
-	assert_success
+	local other=$CUDAENV_ROOT/versions/13.0.2
+	CUDA_ROOT=$other CPATH=$other/include NVCC_APPEND_FLAGS='-Xcompiler -g -Xcompiler -O2' with_modules '
+		show() { grep -E "^(CUD|NVCC|[A-Z_]*PATH=)" | grep -v "^CUDAENV\|^_\|^MANPATH" | tr "\t" " " | sort; }
+		diff <(cudaenv exec 12.4-cudnn9 -- env | show) <(module load cuda/12.4-cudnn9; env | show)
+		module load cuda/12.4-cudnn9; module unload cuda; echo "$CPATH $NVCC_APPEND_FLAGS"'
+	assert_output "$other/include -Xcompiler -g -Xcompiler -O2"
 }
 
 follows_the_default() {
@@ -61,11 +64,12 @@ wins_over_the_hook() {
 		'module load cuda/12.4.1' 'echo "is $CUDA_HOME $(command -v nvcc)"' \
 		'module swap cuda cuda/13.0.2' 'echo "is $CUDA_HOME $(cudaenv prefix)"' \
 		'module unload cuda' 'module load cuda/13.0.2' 'module unload cuda' \
-		'echo "is $CUDA_HOME $(env | grep -v ^_ | grep -cF "/a b")"' >typed
-	PS1='' run bash --norc --noediting -i <typed
+		'echo "is $CUDA_HOME $(env | grep -v ^_ | grep -cF "/a b")"' 'cd /' 'echo "flags $NVCC_APPEND_FLAGS"' >typed
+	NVCC_APPEND_FLAGS='-Xcompiler -g -Xcompiler -O2' PS1='' run bash --norc --noediting -i <typed
 	assert_line "is $site/versions/12.4.1 $site/versions/12.4.1/bin/nvcc"
 	assert_line "is $site/versions/13.0.2 $site/versions/13.0.2"
 	assert_line "is $T/own/versions/11.8.0 0"
+	assert_line 'flags -Xcompiler -g -Xcompiler -O2'
 }
 
 modules_work() {
