@@ -44,8 +44,12 @@ int main(int argc, char **argv)
 	int result = 0;
 
 	os_start(&argc, &argv);
-	/* libarchive returns no name for a zip member whose name the locale cannot encode. */
-	setlocale(LC_CTYPE, "C.UTF-8");
+	/*
+	 * libarchive returns no name for a zip member whose name the locale cannot encode. `exec` unpacks
+	 * nothing, and loading a locale would take a tenth of its time.
+	 */
+	if (argc < 2 || !text_is(argv[1], "exec"))
+		setlocale(LC_CTYPE, "C.UTF-8");
 	if (argc < 2) {
 		help_everyday(stderr, command_groups);
 		return 2;
