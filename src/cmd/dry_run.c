@@ -3,10 +3,14 @@
 #include "ops/build.h"
 #include "ui/print.h"
 
-static void print_plan(const struct target *target, const struct strv *cells, int64_t bytes)
+static void print_plan(const struct target *target, const struct strv *cells, int64_t bytes,
+		       int64_t disk_bytes)
 {
-	printf("%s for %s: %s to download\n", target->name, target->receipt.plan.platform,
+	printf("%s for %s: %s to download", target->name, target->receipt.plan.platform,
 	       bytes < 0 ? "an unknown amount" : text_size(bytes).text);
+	if (bytes > 0 && disk_bytes > 0)
+		printf(", about %s on disk", text_size(disk_bytes).text);
+	putchar('\n');
 	print_table(cells, 5);
 }
 
@@ -29,7 +33,7 @@ static void add_archive(const struct component *archive, bool needed, struct str
 		   *url = archive->url ?: archive->location;
 
 	strv_add_all(cells, (const char *const[]){"", name, archive->version,
-						  !needed             ? "stored"
+						  !needed             ? "present"
 						  : archive->size < 0 ? "?"
 								      : text_size(archive->size).text,
 						  print_width(stdout) ? "" : url, NULL});
@@ -49,7 +53,7 @@ int dry_run(struct installer *installer, json_t *json, struct error *err)
 	const struct plan *plan = &target.receipt.plan;
 	bool in_root = order->target == INTO_ROOT;
 	json_auto_t *archives = json_array();
-	int64_t bytes = 0;
+	int64_t bytes = 0, disk_bytes = 0;
 
 	if (decide(&installer->context, NULL, order, &target, err) < 0 ||
 	    install_warn_of_misfit(&installer->context, plan, err) < 0)
@@ -65,15 +69,19 @@ int dry_run(struct installer *installer, json_t *json, struct error *err)
 			if (!components_first_of_archive(&plan->components, archive) ||
 			    late != (!json && !needed))
 				continue;
-			if (needed)
+			if (needed) {
 				bytes = bytes < 0 || archive->size < 0 ? -1 : bytes + archive->size;
+				disk_bytes +=
+					fetch_disk_estimate(&installer->context.sources.catalog, archive);
+			}
 			add_archive(archive, needed, &cells, archives);
 		}
 	if (json)
-		json_array_append_new(json, json_pack("{s:s, s:s, s:o, s:O}", "name", target.name, "platform",
-						      plan->platform, "download_bytes", json_of_size(bytes),
-						      "archives", archives));
+		json_array_append_new(
+			json, json_pack("{s:s, s:s, s:o, s:o, s:O}", "name", target.name, "platform",
+					plan->platform, "download_bytes", json_of_size(bytes), "disk_bytes",
+					json_of_size(bytes < 0 ? -1 : disk_bytes), "archives", archives));
 	else
-		print_plan(&target, &cells, bytes);
+		print_plan(&target, &cells, bytes, disk_bytes);
 	return 0;
 }

@@ -3,6 +3,7 @@
 #include "base/folder.h"
 #include "base/lock.h"
 #include "base/path.h"
+#include "ops/clean_addresses.h"
 #include "ops/modulefiles.h"
 #include "ops/shims.h"
 #include "store/access.h"
@@ -89,6 +90,7 @@ int workspace_open(struct workspace *workspace, const char *root, const char *pu
 	if (inventory_check_schema(root, err) < 0)
 		return -1;
 	sweep(workspace);
+	clean_addresses(workspace);
 	return 0;
 }
 

@@ -141,7 +141,8 @@ print("%016x" % functools.reduce(lambda h, c: (h ^ c) * 0x100000001b3 % 2**64, s
 	local receipt=$VERSIONS/12.4.1-cudnn9.10.2/.cudaenv/receipt
 	write "$receipt" <"$data/receipt"
 	sqlite3 "$inventory" <"$data/inventory.sql"
-	touch -d "@$(sqlite3 "$inventory" 'SELECT stamp FROM prefixes' | awk '{split($3, t, "."); printf "%d.%09d", t[1], t[2]}')" "$receipt"
+	touch -d @1 "$receipt"
+	sqlite3 "$inventory" "UPDATE prefixes SET stamp = installed || ' $(stat -c %s "$receipt") 1.0 ' || name"
 	before=$(sqlite3 "$inventory" "$rows")
 	expect 0 'would remove nothing' uninstall --unused --dry-run
 	assert_equal "$(sqlite3 "$inventory" 'PRAGMA user_version')" 1
