@@ -80,9 +80,10 @@ static int read_conda(const struct command *command, char *const *words, size_t 
 {
 	for (size_t i = 0; i < count; i++) {
 		const char *word = words[i], *option = i ? words[i - 1] : "";
-		const char *named = text_matches(option, "-f --file") ? word : text_after(word, "--file=");
+		bool is_file = text_matches(option, "-f --file") || text_after(word, "--file=");
+		const char *name = text_after(word, "--file=") ?: word;
 		auto_free char *path =
-			named && text_matches(named, "*.yml *.yaml") ? find_file(command, named) : NULL;
+			is_file && text_matches(name, "*.yml *.yaml") ? find_file(command, name) : NULL;
 		struct reading instruction = *command->file;
 
 		instruction.role = instruction.role > ROLE_INSTRUCTION ? instruction.role : ROLE_INSTRUCTION;
@@ -90,7 +91,7 @@ static int read_conda(const struct command *command, char *const *words, size_t 
 			return -1;
 		if (strstr(word, "label/") && !strstr(word, "::"))
 			requirements_add_channel(command->requirements, word, command->where);
-		else if (!named && !text_matches(option, "-c --channel -n --name -p --prefix") &&
+		else if (!is_file && !text_matches(option, "-c --channel -n --name -p --prefix") &&
 			 !strchr(word, '$'))
 			requirements_add_conda(command->requirements, word, command->where);
 	}

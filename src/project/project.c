@@ -8,7 +8,7 @@
 	"{[Ii]nstall,INSTALL,[Ii]nstallation,INSTALLATION,[Ss]etup,SETUP,get_started,getting_started}.{md,"  \
 	"rst}"
 
-struct format {
+struct format { /* NOLINT(clang-analyzer-optin.performance.Padding): the tables read best in this order */
 	reader *read;
 	int64_t limit;
 	const char *names; /* patterns for a file that is given by name */
@@ -33,7 +33,7 @@ static const struct format formats[] = {
 	{read_setup_cfg, SCRIPT_LIMIT, "setup.cfg", "setup.cfg", ROLE_ALWAYS},
 	{read_cmake, SCRIPT_LIMIT, "CMakeLists.txt *.cmake", "CMakeLists.txt", ROLE_ALWAYS},
 	{read_makefile, SCRIPT_LIMIT, "*[Mm]akefile* *.mk", "{GNUm,M,m}akefile", ROLE_ALWAYS,
-	 "{src,cuda}/Makefile", ROLE_OPTIONAL},
+	 "{Makefile.am,src/Makefile,cuda/Makefile}", ROLE_OPTIONAL},
 	{read_requirements, LIST_LIMIT, "*.txt *.in", "[Rr]equirements.txt", ROLE_ALWAYS,
 	 "requirements?*.txt", ROLE_ALWAYS},
 	{read_requirements, LIST_LIMIT, "",
@@ -45,7 +45,8 @@ static const struct format formats[] = {
 	 "{env*,conda*}.{yml,yaml}", ROLE_OPTIONAL},
 	{read_dockerfile, SCRIPT_LIMIT, "*[Dd]ockerfile* Containerfile*",
 	 "{Dockerfile,dockerfile,Containerfile}", ROLE_CONTAINER,
-	 "{,[Dd]ocker/,.devcontainer/}{[Dd]ockerfile*,*.[Dd]ockerfile}", ROLE_OPTIONAL},
+	 "{,[Dd]ocker/,dockerfile/,dockerfiles/,.devcontainer/}{[Dd]ockerfile*,*.[Dd]ockerfile}",
+	 ROLE_OPTIONAL},
 	{read_devcontainer, SCRIPT_LIMIT, "*devcontainer*.json", "{.devcontainer/,.,}devcontainer.json",
 	 ROLE_CONTAINER, ".devcontainer/*/devcontainer.json", ROLE_OPTIONAL},
 	{read_readme, SCRIPT_LIMIT, "*.md *.rst README",

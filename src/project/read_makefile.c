@@ -70,7 +70,9 @@ static bool read_conditional(struct makefile *make, char *line)
 {
 	enum branch *last = make->depth && make->depth <= DEEPEST ? &make->branches[make->depth - 1] : NULL;
 
-	if (text_matches(line, "ifeq[!a-z_]* ifneq[!a-z_]* ifdef[!a-z_]* ifndef[!a-z_]*")) {
+	/* automake has `if CONDITION` too. */
+	if (text_matches(line, "ifeq[!a-z_]* ifneq[!a-z_]* ifdef[!a-z_]* ifndef[!a-z_]*") ||
+	    (text_after(line, "if ") && text_is_word(line + strlen("if "), "_!"))) {
 		if (make->depth++ < DEEPEST)
 			make->branches[make->depth - 1] = decide(make, line);
 	} else if (text_matches(line, "else else[!a-z_]*")) {

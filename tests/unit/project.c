@@ -407,6 +407,8 @@ TEST(a_makefile_gives_what_a_plain_make_needs)
 		 "OLD = -arch=sm_35\nifeq ($(shell nvcc --version),11)\nNVCCFLAGS = $(OLD)\nendif\n"},
 		{"12.9", "Makefile",
 		 "ifeq ($(MAJOR),13)\n$(error CUDA 13 and later are not supported)\nendif\n"},
+		{"12.9", "Makefile.am",
+		 "A = -arch=sm_52\nif OLD\nA += -arch=sm_35\nendif\n.cu.o:\n\t$(NVCC) $(A)\n"},
 		{"11.7", "Makefile", "CUDA_HOME ?= /usr/local/cuda-11.7\n"},
 		{"nothing", "Makefile", "all:\n\tcc a.c\n"},
 	};
