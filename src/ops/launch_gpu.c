@@ -157,6 +157,14 @@ static int build_for_list(struct launch *launch, const struct compat *compat, st
 	return 0;
 }
 
+/* NVML still lists the GPUs then, but torch finds none. */
+static bool hides_all_gpus(const struct strv *env)
+{
+	const char *visible = environ_get(env, "CUDA_VISIBLE_DEVICES");
+
+	return visible && (!*visible || *visible == '-');
+}
+
 static int set_defaults(struct launch *launch, const struct compat *compat, struct error *err)
 {
 	const struct driver *driver = &launch->machine->driver;
@@ -166,7 +174,7 @@ static int set_defaults(struct launch *launch, const struct compat *compat, stru
 
 	if (machine_ask(launch->machine, err) < 0)
 		return -1;
-	if (driver->gpu_count) {
+	if (driver->gpu_count && !hides_all_gpus(&launch->env)) {
 		for (size_t i = 0; i < driver->gpu_count; i++)
 			add_gpu(&list, compat, driver->gpus[i].cc, cuda);
 		set_variables(&launch->env, &list, "always");

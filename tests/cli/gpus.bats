@@ -41,6 +41,7 @@ unset_build_variables() {
 	assert_equal "$(values "$names MAX_JOBS" exec 12.4)" '|||||'
 	machine 580.95.05 13000 9.0=H100
 	assert_equal "$(values "$names" run 13.0)" '90||||'
+	assert_equal "$(CUDA_VISIBLE_DEVICES='' values 'TORCH_CUDA_ARCH_LIST FORCE_CUDA' run 13.0)" '7.5;8.0;8.6;9.0;10.0;12.0+PTX|1'
 }
 
 @test "run sets the job counts from the memory and cores that are really available" {
