@@ -48,6 +48,11 @@ bool path_has_folder(const char *path)
 
 char *path_normalize(const char *path)
 {
+	/* Most paths are normal already, and every prompt normalizes those of PATH. */
+	if (!OS_IS_WINDOWS && *path == '/' && !strstr(path, "//") && !strstr(path, "/./") &&
+	    !strstr(path, "/..") && !text_ends(path, "/") && !text_ends(path, "/."))
+		return xstrdup(path);
+
 	scoped(strv) parts = {0};
 	scoped(strv) kept = {0};
 	size_t root = os_root_length(path);
