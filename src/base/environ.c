@@ -27,9 +27,11 @@ const char *environ_get(const struct strv *env, const char *name)
 
 void environ_set(struct strv *env, const char *name, const char *value)
 {
-	/* First, since `value` may point into the old entry. */
-	char *fresh = value ? xasprintf("%s=%s", name, value) : NULL;
+	char *fresh = value ? xmalloc(strlen(name) + strlen(value) + 2) : NULL;
 
+	/* First, since `value` may point into the old entry. Without printf, whose cost shows in `exec`. */
+	if (fresh)
+		stpcpy(stpcpy(stpcpy(fresh, name), "="), value);
 	for (char **old; (old = find(env, name));)
 		strv_remove_at(env, (size_t)(old - env->items));
 	if (fresh)

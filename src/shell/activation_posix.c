@@ -23,6 +23,25 @@ static void add_math_libs(struct activation *activation, const char *toolkit, bo
 		activation_add(activation, "LD_LIBRARY_PATH", path_join(math, "lib64"), true);
 }
 
+/* For compilers, linkers and CMake. `libraries` is the toolkit's folder of them. */
+static void add_build_paths(struct activation *activation, const struct prefix *prefix, const char *exposed,
+			    const char *libraries)
+{
+	auto_free char *view = view_prepare(prefix);
+
+	/* The linker writes this into programs, so that they start with no LD_LIBRARY_PATH. */
+	activation_add(activation, "LD_RUN_PATH", xstrdup(libraries), true);
+	activation_add(activation, "CMAKE_PREFIX_PATH", xstrdup(exposed), true);
+	if (view) {
+		/* For find_library(cuda). */
+		activation_add(activation, "CMAKE_LIBRARY_PATH", path_join(view, "lib"), true);
+		activation_add_view(activation, view);
+	}
+	/* On Debian, CMake does not search the lib64 of a prefix, and NVIDIA's installer makes no lib. */
+	if (prefix->receipt.adopted)
+		activation_add(activation, "CMAKE_LIBRARY_PATH", xstrdup(libraries), true);
+}
+
 /* Returns whether the prefix has an nvcc. */
 static bool fill(struct activation *activation, const struct prefix *prefix, bool with_libraries)
 {
@@ -31,8 +50,8 @@ static bool fill(struct activation *activation, const struct prefix *prefix, boo
 	const char *exposed = program_exposed_folder(prefix);
 	bool pc_in_lib = receipt->adopted && path_holds(path, "lib64/pkgconfig");
 	bool has_nvcc = path_holds(path, PREFIX_NVCC);
-	auto_free char *libraries = prefix_library_folder(exposed);
-	auto_free char *view = view_prepare(prefix);
+	auto_free char *libraries =
+		receipt->adopted ? prefix_library_folder(exposed) : path_join(path, "lib64");
 
 	activation->prefix = prefix;
 	if (foreign)
@@ -43,17 +62,7 @@ static bool fill(struct activation *activation, const struct prefix *prefix, boo
 		activation_add(activation, "LD_LIBRARY_PATH", path_join(path, "nvvm/lib64"), true);
 	if (with_libraries)
 		activation_add(activation, "LD_LIBRARY_PATH", xstrdup(libraries), true);
-	/* The linker writes this into programs, so that they start with no LD_LIBRARY_PATH. */
-	activation_add(activation, "LD_RUN_PATH", xstrdup(libraries), true);
-	activation_add(activation, "CMAKE_PREFIX_PATH", xstrdup(exposed), true);
-	if (view) {
-		/* For find_library(cuda). */
-		activation_add(activation, "CMAKE_LIBRARY_PATH", path_join(view, "lib"), true);
-		activation_add_view(activation, view);
-	}
-	/* On Debian, CMake does not search the lib64 of a prefix, and NVIDIA's installer makes no lib. */
-	if (receipt->adopted)
-		activation_add(activation, "CMAKE_LIBRARY_PATH", xstrdup(libraries), true);
+	add_build_paths(activation, prefix, exposed, libraries);
 	activation_add(activation, "PKG_CONFIG_PATH",
 		       path_join(path, pc_in_lib ? "lib64/pkgconfig" : "pkgconfig"), true);
 	activation_add(activation, "CUDA_HOME", xstrdup(path), false);

@@ -126,8 +126,10 @@ int guard_advise(const struct guard *guard, const char *path, struct error *err)
 		return error_hint(err, "configure the build folder again, keeping its options: %s", command);
 	}
 	if (path_below(path, link))
-		return error_hint(err, "the build names %s; start it with: cudaenv exec --private-link --",
-				  link);
+		return error_hint(
+			err,
+			"the build names %s; clean it, and start it with: cudaenv exec --private-link --",
+			link);
 	return error_hint(err, "make the build use $CUDA_HOME, or configure it again; CUDAENV_GUARD=never "
 			       "allows another toolkit");
 }

@@ -1,6 +1,7 @@
 /* The guard's two headers, which test versions in the preprocessor. */
 #include "base/file.h"
 #include "base/path.h"
+#include "base/process.h"
 #include "shell/guard.h"
 #include "shell/refresh.h"
 
@@ -10,29 +11,36 @@ static void add_error(struct strbuf *text, const char *view, const struct prefix
 {
 	auto_free char *command = refresh_cmake_command(view, prefix->name, ".");
 
-	strbuf_printf(
-		text,
-		"#error \"cudaenv: %s is selected, but %s. If the build names /usr/local/cuda, start it "
-		"with 'cudaenv exec --private-link --'. In a CMake build folder, run: ",
-		prefix->name, problem);
+	strbuf_printf(text,
+		      "#error \"cudaenv: %s is selected, but %s. If the build names /usr/local/cuda, clean "
+		      "it and start it "
+		      "with 'cudaenv exec --private-link --'. In a CMake build folder, run: ",
+		      prefix->name, problem);
 	for (const char *c = command; *c; c++)
 		strbuf_printf(text, strchr("\\\"", *c) ? "\\%c" : "%c", *c);
 	strbuf_puts(text, "\"\n");
 }
 
-/* The version that the prefix's nvcc reports, which in a conda environment need not be the runtime's. */
+/* An adopted toolkit's nvcc is asked: the toolkit may have been upgraded in place, or may mix releases. */
 static struct version nvcc_version(const struct prefix *prefix)
 {
 	const struct plan *plan = &prefix->receipt.plan;
-	const struct component *nvcc = components_find(&plan->components, "cuda_nvcc");
-	scoped(strv) packages = {0};
+	const struct component *component = components_find(&plan->components, "cuda_nvcc");
+	auto_free char *nvcc = path_join(prefix->path, PREFIX_NVCC);
+	scoped(process) process = {.timeout_ms = 10000};
+	struct error ignored;
 
-	if (!path_holds(prefix->path, PREFIX_NVCC))
+	if (!path_exists(nvcc))
 		return (struct version){0};
-	if (nvcc && version_of(nvcc->version).count > 1)
-		return version_of(nvcc->version);
-	path_glob(&packages, plan->base ?: prefix->path, "conda-meta/cuda-nvcc-{tools-,}[0-9]*");
-	return packages.len ? version_of(strpbrk(path_name(packages.items[0]), "0123456789")) : plan->cuda;
+	if (component && version_of(component->version).count > 1)
+		return version_of(component->version);
+	if (!(prefix->receipt.adopted || plan->base) ||
+	    process_run(&process, ARGV(nvcc, "--version"), &ignored) < 0)
+		return plan->cuda;
+
+	struct version reported = version_after(process.output.data, "release ");
+
+	return reported.count > 1 ? reported : plan->cuda;
 }
 
 char *guard_nvcc_header(const char *view, const struct prefix *prefix)

@@ -5,6 +5,7 @@
 #include "base/environ.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "select/build_folder.h"
 #include "select/program.h"
 #include "shell/activation.h"
 #include "shell/cuda_library.h"
@@ -142,7 +143,9 @@ static int check_library(const struct guard *guard, const char *path, struct err
 	auto_free char *stub = xasprintf("%s/stubs/%s", folder, file);
 	auto_free char *real = realpath(path, NULL);
 
-	if (!real || path_same(path, own) || path_same(path, stub))
+	/* The last is for the libraries of another target, as in a cross build. */
+	if (!real || path_same(path, own) || path_same(path, stub) ||
+	    build_folder_path_is_in(real, prefix->path))
 		return 0;
 
 	struct version toolkit = cuda_library_toolkit(path);

@@ -10,11 +10,15 @@
 /* Build tools and people may ask any nvcc about itself. */
 static bool only_asks(const struct strv *argv)
 {
+	static const char *const questions[] = {
+		"--version", "-V",       "--help",          "-h",
+		"-arch-ls",  "-code-ls", "--list-gpu-arch", "--list-gpu-code"};
+
 	for (size_t i = 1; i < argv->len; i++)
-		if (!text_after(argv->items[i], "-"))
-			return false;
-	return argv->len > 1 &&
-	       text_matches(argv->items[argv->len - 1], "--version -V --help -h --list-gpu-* -*-ls");
+		for (size_t j = 0; j < COUNT(questions); j++)
+			if (text_is(argv->items[i], questions[j]) && !text_after(argv->items[i - 1], "-X"))
+				return true;
+	return false;
 }
 
 /* The folder of an -I option, or NULL. */

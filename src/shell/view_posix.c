@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 /* Raise this when the files of a view change. */
-#define STAMP "made-2-"
+#define STAMP "made-3-"
 
 /* What a view was made from. An empty file records it, as its name and its modification time. */
 struct stamp {
