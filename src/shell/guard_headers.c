@@ -13,8 +13,7 @@ static void add_error(struct strbuf *text, const char *view, const struct prefix
 
 	strbuf_printf(text,
 		      "#error \"cudaenv: %s is selected, but %s. If the build names /usr/local/cuda, clean "
-		      "it and start it "
-		      "with 'cudaenv exec --private-link --'. In a CMake build folder, run: ",
+		      "it and start it with 'cudaenv exec --private-link --'. In a CMake build folder, run: ",
 		      prefix->name, problem);
 	for (const char *c = command; *c; c++)
 		strbuf_printf(text, strchr("\\\"", *c) ? "\\%c" : "%c", *c);
