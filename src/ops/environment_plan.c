@@ -8,6 +8,9 @@
 #include "resolve/resolve.h"
 #include "unpack/installed.h"
 
+/* Building an extension runs none of these, and finding them doubles the time of the first run. */
+#define UNNEEDED_TOOLS "cuda_cuobjdump cuda_nvdisasm cuda_cuxxfilt cuda_nvprune cuda_tileiras"
+
 /* A library's headers and its code may be in separate conda packages. */
 static bool has_headers(const struct components *components, const char *name)
 {
@@ -117,6 +120,8 @@ static int make_plan(const struct environment_target *toolkit, const struct pref
 
 	if (donor->name)
 		start_from(toolkit, donor, &held, &request);
+	else
+		strv_split(&request.without, UNNEEDED_TOOLS, " ");
 	library_each (i)
 		if (toolkit->spec.libraries[i].wanted)
 			spec_want(&changes.spec, i, toolkit->spec.libraries[i].version);
