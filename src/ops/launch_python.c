@@ -167,7 +167,7 @@ static int prepare_builds(struct python_launch *step, struct error *err)
 	step->torch = find_torch(step);
 	if (launch_python_caches(step, err) < 0)
 		return -1;
-	if (!step->python.folder)
+	if (!step->launch->is_run || !step->python.folder)
 		return 0;
 	return launch_python_rebuild(step, err) < 0 ? -1 : launch_python_isolation(step, err);
 }
@@ -177,14 +177,18 @@ int launch_python(struct launch *launch, struct error *err)
 	scoped(python_launch) step = {launch, python_command_parse(launch->argv.items)};
 	struct error failure;
 
+	/* `exec` enters no environment. It only keeps the wheels apart, if it starts an installer. */
+	if (!launch->is_run && !step.command.installs)
+		return 0;
 	python_find(&step.python);
 	environ_set(&launch->env, PYTHON_CHOICE, NULL);
-	if (step.python.folder && enter_environment(&step, err) < 0)
-		return -1;
-	if (launch->prefix->name && step.python.folder &&
-	    attach_follow(launch->roots, &step.python, launch->prefix, step.command.follows_lock, &failure) <
-		    0)
-		report(launch->reporter, "warning: %s; run 'cudaenv attach' again", failure.message);
+	if (launch->is_run && step.python.folder) {
+		if (enter_environment(&step, err) < 0)
+			return -1;
+		if (launch->prefix->name && attach_follow(launch->roots, &step.python, launch->prefix,
+							  step.command.follows_lock, &failure) < 0)
+			report(launch->reporter, "warning: %s; run 'cudaenv attach' again", failure.message);
+	}
 	/* A read-only home must not stop commands that have nothing to do with Python. */
 	if (launch->prefix->name && prepare_builds(&step, &failure) < 0 && step.command.installs)
 		report(launch->reporter, "warning: %s; packages may be built for another CUDA or torch",
