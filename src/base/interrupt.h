@@ -4,7 +4,7 @@
 #include "base/error.h"
 
 void interrupt_catch(void);
-/* The signal that came, or 0. */
+/* The signal that was received, or 0. */
 int interrupt_signal(void);
 must_check int interrupt_check(struct error *err);
 /* A monotonic clock, for deadlines. */

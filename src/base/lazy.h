@@ -6,7 +6,7 @@
  */
 #pragma once
 
-/* Where the library or the function is missing, ends the program as the loader would have. */
+/* If the library or the function is missing, this ends the program, as the dynamic loader would have. */
 void *lazy_find(const char *soname, const char *function);
 
 #define LAZY(soname, function)                                                                               \

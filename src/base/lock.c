@@ -18,7 +18,7 @@ static int open_lock(const char *path)
 	return open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
 }
 
-/* A courtesy to waiters, which a full disk must not turn into a failure. */
+/* This text only informs other processes that are waiting, so a failed write is ignored. */
 static void sign(int fd, const char *purpose)
 {
 	char holder[HOLDER_SIZE] = "";
@@ -44,7 +44,7 @@ int lock_acquire(const char *path, const char *purpose, struct reporter *reporte
 	*fd = open_lock(path);
 	if (*fd < 0)
 		return error_from_errno(err, "cannot write '%s'", path);
-	/* Polling, so that Ctrl-C is seen whichever moment it comes at. */
+	/* Poll instead of blocking, so that Ctrl-C is noticed at any moment. */
 	for (bool first = true; flock(*fd, LOCK_EX | LOCK_NB) < 0; first = false) {
 		if (errno != EWOULDBLOCK) {
 			error_from_errno(err, "cannot lock '%s'", path);

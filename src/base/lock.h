@@ -4,7 +4,10 @@
 #include "base/error.h"
 #include "base/report.h"
 
-/* Takes the lock. If that means waiting, says once for whom: each holder leaves its `purpose` in the file. */
+/*
+ * Takes the lock. If it has to wait, it reports the holder once: each holder writes its `purpose` into the
+ * file.
+ */
 must_check int lock_acquire(const char *path, const char *purpose, struct reporter *reporter, int *fd,
 			    struct error *err);
 /* One flock() operation on a lock file: the descriptor that holds it, or -1. */

@@ -8,7 +8,7 @@
 
 char *path_join(const char *folder, const char *name)
 {
-	/* Without printf, whose cost shows in a shim. */
+	/* Avoids printf, which measurably slows the shims. */
 	char *path = xmalloc(strlen(folder) + strlen(name) + 2);
 
 	stpcpy(stpcpy(stpcpy(path, folder), text_ends(folder, "/") ? "" : "/"), name);

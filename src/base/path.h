@@ -17,7 +17,10 @@ char *path_normalize(const char *path);
 char *path_absolute(const char *path);
 /* What follows `folder` in `path` ("" for the folder itself), or NULL. */
 const char *path_below(const char *path, const char *folder);
-/* The text of a link at `link` that leads to `target`; both are normalized and start at one folder. */
+/*
+ * The relative target for a symbolic link at `link` to `target`. Both must be normalized, and relative to the
+ * same folder.
+ */
 char *path_relative(const char *link, const char *target);
 /* NULL unless `path` is a symbolic link. */
 char *path_link_target(const char *path);
@@ -32,9 +35,9 @@ bool path_holds(const char *folder, const char *name);
 bool path_same(const char *a, const char *b);
 /* `path` itself or its nearest ancestor that exists. */
 char *path_existing_ancestor(const char *path);
-/* Adds the paths that match a shell pattern below `folder`, whose own name stays text. Sorted. */
+/* Adds the paths below `folder` that match a shell pattern, sorted. `folder` itself is taken literally. */
 void path_glob(struct strv *found, const char *folder, const char *pattern);
-/* `folder`/`name`, with the ending that programs have on this system. */
+/* `folder`/`name`, plus .exe on Windows. */
 char *path_of_program(const char *folder, const char *name);
 /* Adds every program of that name in the folders of a PATH value, in order. */
 void path_find_all(struct strv *found, const char *name, const char *search);

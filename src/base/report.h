@@ -18,7 +18,9 @@ struct progress {
 
 struct reporter {
 	void (*note)(struct reporter *self, const char *text);
-	/* Every archive of one fetch, several times a second; then once with none. */
+	/*
+	 * Called several times a second with every archive of a download, and once with no rows at the end.
+	 */
 	void (*progress)(struct reporter *self, const struct progress *rows, size_t count);
 };
 

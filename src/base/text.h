@@ -1,4 +1,4 @@
-/* Questions about strings, and reading text as people save it. */
+/* String helpers, and reading text files with BOMs, CRLF or UTF-16. */
 #pragma once
 
 #include "base/strbuf.h"
@@ -19,11 +19,11 @@ bool text_to_count(const char *text, int64_t *count);
 /* Frees `*owner` and puts `text` there. */
 void text_replace(char **owner, char *text);
 char *text_trim(char *text);
-/* Reads one character of UTF-8 and moves past it. A byte that starts none gives U+FFFD. */
+/* Reads one UTF-8 character and moves past it. An invalid byte gives U+FFFD. */
 uint32_t text_next_character(const char **text);
 /*
- * Makes ASCII of a file in UTF-16 with a BOM, as Windows PowerShell's `>` writes it; any other character
- * becomes '?'. Other files stay as they are.
+ * Converts UTF-16 with a BOM, which Windows PowerShell's `>` writes, to ASCII; other characters become '?'.
+ * Any other file is left as it is.
  */
 void text_narrow(struct strbuf *file);
 /* The lines of a file without its BOM, CRs, outer spaces, blank lines and '#' comment lines. */

@@ -15,7 +15,7 @@ char *windows_name_fold(const char *path)
 	return strbuf_detach(&folded);
 }
 
-/* A device's name is one with any extension too. COM and LPT also take the superscripts 1 to 3. */
+/* A device name is reserved with any extension too. COM and LPT also accept the superscripts 1 to 3. */
 static bool is_device(const char *folded_name)
 {
 	auto_free char *stem = xstrndup(folded_name, strcspn(folded_name, "."));
@@ -30,7 +30,7 @@ const char *windows_name_fault(const char *path)
 	scoped(strv) names = {0};
 
 	if (strchr(path, '\\'))
-		return "a backslash divides folders";
+		return "a backslash separates folders";
 	if (strchr(path, ':'))
 		return "a colon names a drive or a stream";
 	if (strpbrk(path, "<>\"|?*"))

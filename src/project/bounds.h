@@ -1,4 +1,4 @@
-/* Ranges of versions, as pip, Poetry and conda write them, and the words by which a build names its CUDA. */
+/* Parses version ranges as pip, Poetry and conda write them, and build names such as cu124. */
 #pragma once
 
 #include "model/range.h"

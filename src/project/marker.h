@@ -1,4 +1,4 @@
-/* Python's environment markers (PEP 508), judged for Linux on this processor. */
+/* Python's environment markers (PEP 508), evaluated for this machine. */
 #pragma once
 
 #include "base/version.h"
@@ -10,5 +10,5 @@ enum marker_verdict {
 	MARKER_HOLDS,
 };
 
-/* An empty marker holds, and so does any question about extras or the kernel. */
+/* An empty marker holds, and so does any comparison of extras or of the kernel's version. */
 enum marker_verdict marker_judge(const char *marker, struct version python);

@@ -1,4 +1,4 @@
-/* What the name and tag of a container image say of its CUDA. */
+/* Reads the CUDA version from a container image's name and tag. */
 #include "project/framework.h"
 #include "project/reader.h"
 
@@ -27,7 +27,7 @@ static void add_cudnn(struct need *need, const char *tag)
 	}
 }
 
-/* The framework that an image is named for is installed in it. */
+/* An image such as pytorch/pytorch has that framework installed. */
 static void add_framework(const char *name, const char *tag, const char *where, struct needs *needs)
 {
 	scoped(requirements) requirements = {0};

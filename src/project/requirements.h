@@ -26,8 +26,8 @@ struct index {
 
 struct requirements {
 	struct version python; /* for markers; may be empty */
-	bool is_asked;  /* typed as a need: `jax` means a build for CUDA, from whichever index has it */
-	bool is_locked; /* packages of one name are alternatives, and none implies another */
+	bool is_asked;         /* from the command line, where `jax` means a CUDA build from any index */
+	bool is_locked;        /* packages of one name are alternatives, and none implies another */
 	struct {
 		VEC(struct index);
 	} indexes;

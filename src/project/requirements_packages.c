@@ -96,7 +96,10 @@ static void settle_wheels(const struct requirements *requirements, struct needs 
 					    is_runtime && !range_is_empty(pinned) ? pinned : named);
 
 		brings_cudnn |= text_matches(wheel->name, "nvidia-cudnn-cu*");
-		/* Their own dependencies are not pinned, so nvcc's and NVRTC's wheels may be far newer. */
+		/*
+		 * Prefer the runtime's wheel: those of nvcc and NVRTC are often unpinned, and may be far
+		 * newer.
+		 */
 		needs_offer(text_matches(wheel->name, "nvidia-cuda-runtime* cuda-toolkit") ? &runtimes
 											   : &libraries,
 			    &need);

@@ -1,4 +1,4 @@
-/* The reporter that users see: bars with rate and time left on a terminal, plain lines in a log. */
+/* Shows progress: bars with the rate and time left on a terminal, and plain lines in a log. */
 #pragma once
 
 #include "base/report.h"
@@ -6,7 +6,7 @@
 struct console {
 	struct reporter reporter;
 	int lines_drawn;
-	int64_t logged; /* when, in milliseconds */
+	int64_t logged; /* when progress was last logged, in milliseconds */
 	VEC(struct console_row);
 };
 

@@ -58,7 +58,9 @@ static int read_control(struct unpack *unpack, const struct walk *walk, const ch
 	return 1;
 }
 
-/* libcudnn9-cuda-12 has it in its name, libcudnn8 in its version: 8.9.7.29-1+cuda12.2. */
+/*
+ * The CUDA version is in the name of libcudnn9-cuda-12, but in the version of libcudnn8: 8.9.7.29-1+cuda12.2.
+ */
 static bool is_for_another_cuda(const struct unpack *unpack)
 {
 	const char *label = unpack->labels.len ? unpack->labels.items[unpack->labels.len - 1] : "";

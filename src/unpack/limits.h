@@ -1,11 +1,13 @@
-/* What an archive may ask of us. Each limit is several times what NVIDIA's largest files need. */
+/* Limits on archives. Each is several times what NVIDIA's largest files need. */
 #pragma once
 
 #include "base/memory.h"
 
 #define LIMIT_ENTRIES 200000
 #define LIMIT_UNPACKED_BYTES (MIB * 1024 * 32)
-/* Until its hash is known, an archive waits rather than unpack to more than this many times what has arrived.
+/*
+ * Until its hash is verified, an archive may unpack to at most this many times the bytes received. Then it
+ * waits for more.
  */
 #define LIMIT_UNPROVEN_GROWTH 32
 #define LIMIT_UNPROVEN_HEAD_START (MIB * 256)

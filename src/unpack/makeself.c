@@ -17,7 +17,10 @@ static void read_variable(const char *script, const char *name, char *value, siz
 	snprintf(value, room, "%.*s", (int)strcspn(at, "\"\n"), at);
 }
 
-/* From makeself 2.4.2 a line skip="N"; before it, only the first `head -n N` of the script. */
+/*
+ * The header's length in lines. makeself 2.4.2 and later write skip="N"; in older ones it is the script's
+ * first `head -n N`.
+ */
 static int64_t count_lines(const char *script)
 {
 	const char *old_form = strstr(script, "offset=`head -n ");

@@ -53,7 +53,7 @@ static int count(struct unpack *unpack, const struct member *member, struct erro
 			  NULL, err);
 }
 
-/* The format that a member of this name gives away; FORMAT_REDIST has no such mark. */
+/* The archive format that a member's name reveals. No name identifies FORMAT_REDIST. */
 static enum format format_shown_by(const char *name)
 {
 	auto_free char *top = xstrndup(name, strcspn(name, "/"));
@@ -94,7 +94,7 @@ struct writer *members_writer(struct unpack *unpack, const struct walk *walk, co
 {
 	struct writer *writer = find_writer(unpack, walk, name, place);
 
-	/* Each package of a bundle brings the licence. */
+	/* Every package in a bundle has its own copy of the licence. */
 	if (writer && (walk->keeps_first || text_is(place->path, "LICENSE")) &&
 	    writer_find(writer, place->path))
 		return NULL;
@@ -115,8 +115,10 @@ static int add_symlink(struct writer *writer, const struct walk *walk, const str
 		return walk->drops_outer_links || *member->target == '/'
 			       ? 0
 			       : refuse(name, "is a link that leads outside the archive", err);
-	/* Links that only bridge two layouts, such as lib64 -> targets/x86_64-linux/lib, now lead to
-	 * themselves. */
+	/*
+	 * A link between two layouts, such as lib64 -> targets/x86_64-linux/lib, points to itself after
+	 * renaming.
+	 */
 	if (listed_path_is_valid(target.path) && !text_is(target.path, path))
 		writer_add_link(writer, path, target.path);
 	return 0;
@@ -154,7 +156,7 @@ static int add_member(struct unpack *unpack, const struct walk *walk, const stru
 		return add_symlink(writer, walk, member, name, place.path, err);
 	if (member->type == MEMBER_HARD_LINK)
 		return add_hard_link(unpack, writer, walk, member, place.path, err);
-	/* Its data and the header behind it. */
+	/* The member's data and the next header will be read. */
 	if (walk->xz)
 		xz_file_expect(walk->xz, member->offset + member->size + TAR_RECORD);
 	return writer_add_file(writer, place.path, member->executable, member->data, err);

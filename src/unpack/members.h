@@ -21,15 +21,17 @@ struct walk {
 			   struct stream *data, struct error *err);
 	/* Optional. */
 	void (*place)(const char *name, struct place *place);
-	/* Packages link to the system that they expect to be installed in; such links are dropped, not
-	 * refused. Absolute links always are. */
+	/*
+	 * Drop links that lead outside the archive, instead of refusing it: packages link to the system that
+	 * they expect. Absolute links are always dropped.
+	 */
 	bool drops_outer_links;
-	bool keeps_first; /* of two members with one place; otherwise that is refused */
+	bool keeps_first; /* keep the first of two members with the same path, instead of refusing */
 	int depth;
-	struct xz_file *xz; /* told what is needed, if the archive is read through one */
+	struct xz_file *xz; /* if the archive is xz, it is told which bytes will be read */
 };
 
-/* Counts a member against the limits and checks its name, which `name` gets normalized. */
+/* Counts a member against the limits and checks its name. `name` receives the normalized name. */
 must_check int members_admit(struct unpack *unpack, const struct member *member, char **name,
 			     struct error *err);
 /* Where an admitted member is to be written. NULL if it is left out. */
@@ -43,7 +45,7 @@ must_check int members_unpack(struct unpack *unpack, struct reader *reader, cons
 must_check int members_unpack_stream(struct unpack *unpack, struct stream *stream, const struct walk *walk,
 				     struct error *err);
 
-/* The formats, a file each. `file` stands at the start of unpack->fd. */
+/* One function per format, each in its own file. `file` is positioned at the start of unpack->fd. */
 must_check int unpack_redist(struct unpack *unpack, struct stream *file, struct error *err);
 must_check int unpack_conda(struct unpack *unpack, struct stream *file, struct error *err);
 must_check int unpack_deb(struct unpack *unpack, struct stream *file, struct error *err);

@@ -1,12 +1,12 @@
 /*
- * The component layout, in which every archive format ends: bin/, include/, lib/, pkgconfig/, LICENSE
- * and whatever else a component has, with no top folder, no targets/ and no lib64.
+ * Every archive format is unpacked into the same component layout: bin/, include/, lib/, pkgconfig/, LICENSE
+ * and whatever else the component has. There is no top folder, no targets/ and no lib64.
  */
 #pragma once
 
 #include "base/memory.h"
 
-/* The name in the component layout of a path that is relative to a toolkit's top. */
+/* Maps a path relative to a toolkit's top folder into the component layout. */
 char *naming_flatten(const char *path);
 /*
  * The same for a path in a wheel, or from the site-packages of an installed one. NULL for what is left

@@ -1,4 +1,6 @@
-/* Reads another stream in a thread of its own, a few pieces ahead, so that decoding runs beside writing. */
+/*
+ * Reads another stream in its own thread, a few pieces ahead, so that decoding and writing run in parallel.
+ */
 #pragma once
 
 #include "unpack/stream.h"
@@ -8,7 +10,7 @@ enum {
 	READAHEAD_PIECES = 4
 };
 
-/* Must not move. Until it is released, nobody else may touch its source. */
+/* The struct must not be moved, and nothing else may use `source` until it is cleared. */
 struct readahead {
 	struct stream stream;
 	struct stream *source;
@@ -16,7 +18,7 @@ struct readahead {
 	pthread_mutex_t mutex; /* guards the counts and flags */
 	pthread_cond_t changed;
 	char *memory;
-	size_t lengths[READAHEAD_PIECES]; /* a ring; the reader holds the one before `taken` */
+	size_t lengths[READAHEAD_PIECES]; /* a ring buffer; the reader holds the piece before `taken` */
 	size_t made, taken;
 	bool ended, failed, stopping;
 	struct error failure;

@@ -1,6 +1,6 @@
 /*
- * Runfiles, in their three generations. To 10.0 the toolkit is a second runfile inside; 10.1 and 10.2
- * have it as one folder; from 11.0 each component has its own. The driver is in none of those.
+ * Runfiles have three layouts. Up to 10.0, the toolkit is a nested runfile. In 10.1 and 10.2 it is one
+ * folder. From 11.0, each component has its own folder. The driver is outside all of these.
  */
 #include "base/path.h"
 #include "unpack/makeself.h"

@@ -24,10 +24,10 @@ must_check int writer_add_file(struct writer *writer, const char *path, bool exe
  */
 must_check int writer_reserve(struct writer *writer, const char *path, bool executable, struct error *err);
 must_check int writer_fill(struct writer *writer, size_t number, struct stream *data, struct error *err);
-/* Gives a file that `holder` has written a second name. */
+/* Makes a hard link to a file that `holder` has written. */
 must_check int writer_add_copy(struct writer *writer, const char *path, const struct writer *holder,
 			       const struct listed *original, struct error *err);
-/* Of two links with one name the first stays. */
+/* If two links have the same name, the first is kept. */
 void writer_add_link(struct writer *writer, const char *path, const char *target);
 const struct listed *writer_find(const struct writer *writer, const char *path);
 void writer_clear(struct writer *writer);

@@ -7,7 +7,7 @@
 struct xz_input {
 	int fd; /* borrowed */
 	struct watch watch;
-	bool trusted; /* the whole file's hash vouches for it, so a block's own check need not be computed */
+	bool trusted; /* the whole file's hash is verified, so the block's own checksum is skipped */
 };
 
 /* Keeps its memory from one block to the next. */
@@ -20,7 +20,7 @@ must_check int xz_decoder_start(struct xz_decoder *decoder, struct xz_input inpu
 must_check int xz_decoder_read(struct xz_decoder *decoder, char *out, size_t len, struct error *err);
 void xz_decoder_free(struct xz_decoder *decoder);
 
-/* Decodes another stream in order: for xz that has no index within reach. */
+/* Decodes another stream sequentially, for xz data whose index is not available. */
 struct xz_filter {
 	struct stream stream;
 	struct stream *source;

@@ -28,7 +28,7 @@ static int decode_here(struct xz_file *file, const struct xz_block *block, struc
 		if (xz_decoder_start(file->decoder, file->input, block, err) < 0)
 			return -1;
 	}
-	/* What was skipped inside the block has to be decoded all the same. */
+	/* Skipped bytes inside a block must still be decoded. */
 	for (bool catching_up = true; catching_up; file->decoded_to += (int64_t)out->len) {
 		catching_up = file->decoded_to < file->position;
 
@@ -42,7 +42,7 @@ static int decode_here(struct xz_file *file, const struct xz_block *block, struc
 	return 0;
 }
 
-/* Waits for `size` bytes of the file, and learns all that they say of its blocks. */
+/* Waits for `size` bytes of the file, and adds the blocks that they reveal to the index. */
 static int catch_up(struct xz_file *file, int64_t size, struct error *err)
 {
 	int fd = file->input.fd;
@@ -80,7 +80,10 @@ static int next(struct stream *self, struct bytes *out, struct error *err)
 	*out = (struct bytes){0};
 	if (catch_up(file, 0, err) < 0)
 		return -1;
-	/* The file's end has come, and shows blocks after all. */
+	/*
+	 * The index at the end of the file has arrived and lists several blocks, so stop decoding
+	 * sequentially.
+	 */
 	if (file->index.len > 1)
 		xz_filter_clear(&file->in_order);
 	while (!file->in_order.decoder && file->position >= xz_index_size(&file->index)) {

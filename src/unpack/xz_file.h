@@ -21,14 +21,14 @@ struct xz_file {
 	size_t handed;             /* how many blocks the window has */
 	struct xz_decoder *decoder;
 	char *piece;
-	int64_t decoded_to; /* where this thread's decoder stands */
+	int64_t decoded_to; /* the position of this thread's decoder */
 };
 
 /* `pool` may be NULL. A file that is not `trusted` by its hash skips nothing, and has its checks computed. */
 must_check int xz_file_open(struct xz_file *file, struct xz_input input, struct xz_pool *pool,
 			    struct error *err);
-/* Says that every byte from here to `offset` will be read. */
+/* Announces that every byte from here to `offset` will be read. */
 void xz_file_expect(struct xz_file *file, int64_t offset);
-/* Checks what lies behind the reader's last byte: the index, and all the data unless it is trusted. */
+/* Checks the rest of the file after the last byte read: the index, and also the data unless it is trusted. */
 must_check int xz_file_finish(struct xz_file *file, struct error *err);
 void xz_file_clear(struct xz_file *file);

@@ -112,7 +112,7 @@ static int add_blocks(const lzma_index *table, struct xz_index *index, struct er
 	return number == index->len ? 0 : damaged(err);
 }
 
-/* Reads the stream that ends at or, padded, before `*end`, and moves `*end` to its start. */
+/* Reads the xz stream that ends at `*end`, possibly followed by padding, and moves `*end` to its start. */
 static bool read_stream(int fd, int64_t *end, struct lzma_table *table)
 {
 	uint8_t edge[EDGE];

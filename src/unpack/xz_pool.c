@@ -4,7 +4,7 @@
 #include <pthread.h>
 #include <sys/param.h>
 
-/* How much is decoded between two looks at whether the reader still wants it. */
+/* How much is decoded between checks of whether the reader still needs the block. */
 #define STEP MIB
 
 struct slot {
@@ -22,7 +22,7 @@ struct xz_window {
 	struct xz_input input;
 	VEC(struct slot *);
 	size_t current, next; /* the reader's block, and the first not begun */
-	int64_t needed;       /* blocks that start no later will be read */
+	int64_t needed;       /* blocks that start at or before this offset will be read */
 	int running;
 	pthread_cond_t filled;
 };
@@ -36,7 +36,7 @@ struct xz_pool {
 	int budget; /* how many more blocks may be decoded ahead of their readers */
 	struct {
 		VEC(char *);
-	} spare; /* buffers are reused, since fresh pages cost a tenth as much again as decoding into them */
+	} spare; /* buffers are reused, because faulting in new pages adds a tenth to the decoding time */
 	size_t decoded;
 	bool stopping;
 };

@@ -28,7 +28,7 @@ void xz_pool_free(struct xz_pool *pool);
 struct xz_window *xz_window_open(struct xz_pool *pool, struct xz_input input);
 /* Adds the file's next block, all of which has arrived: the pool's threads never wait for the network. */
 void xz_window_add(struct xz_window *window, const struct xz_block *block);
-/* Says that all decoded bytes from the reader's place to `offset` will be needed. */
+/* Announces that all decoded bytes from the reader's position to `offset` will be needed. */
 void xz_window_expect(struct xz_window *window, int64_t offset);
 /* Moves on to a block that was added, never backward, and waits for its bytes from `offset`. */
 must_check int xz_window_read(struct xz_window *window, size_t block, int64_t offset, struct bytes *out,

@@ -42,9 +42,9 @@ static char *find_program(const char *name, const char *search, const char *fold
 }
 
 /*
- * A C runtime halves the backslashes before a quote. cmd.exe, which reads the line of a batch file first,
- * takes \" for the end of the quotes, and expands %NAME% even inside them: %cd:~,% is empty, and parts the
- * signs.
+ * The C runtime halves the backslashes before a quote. A batch file's command line is read by cmd.exe first,
+ * which treats \" as a closing quote and expands %NAME% even inside quotes. Inserting %cd:~,%, which expands
+ * to nothing, keeps two percent signs from forming a variable.
  */
 static void add_word(struct strbuf *line, const char *word, bool for_batch)
 {

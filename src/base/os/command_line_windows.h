@@ -1,4 +1,4 @@
-/* From an argv to the one line that Windows gives a program, so that each word arrives as it is. */
+/* Builds a Windows command line from an argv, quoted so that each argument arrives unchanged. */
 #pragma once
 
 #include "base/error.h"
@@ -10,7 +10,7 @@ struct command_line {
 	struct strbuf text;
 };
 
-/* Looks on the PATH of `env`, and in `folder`, which may be NULL, only for a name with a slash. */
+/* Searches the PATH of `env`. A name with a slash is looked up in `folder` instead, which may be NULL. */
 must_check int command_line_init(struct command_line *line, const char *const *argv, const struct strv *env,
 				 const char *folder, struct error *err);
 void command_line_clear(struct command_line *line);

@@ -133,7 +133,7 @@ void os_write_back(int fd, int64_t offset, int64_t len)
 	(void)len;
 }
 
-/* Only an administrator may flush a whole volume, so each file is flushed by itself. */
+/* Only an administrator may flush a whole volume, so each file is flushed separately. */
 int os_close_written(int fd)
 {
 	int flushed = _commit(fd);

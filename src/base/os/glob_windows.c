@@ -27,7 +27,7 @@ static void add_matches(struct strv *found, const char *path, char *const *parts
 
 void path_glob(struct strv *found, const char *folder, const char *pattern)
 {
-	/* The first brace that closes has none inside it. */
+	/* The first closing brace ends an innermost pair. */
 	const char *end = strchr(pattern, '}'),
 		   *start = end ? memrchr(pattern, '{', (size_t)(end - pattern)) : NULL;
 	auto_free char *inside = start ? xstrndup(start + 1, (size_t)(end - start - 1)) : NULL;

@@ -4,7 +4,7 @@
 #include "base/path.h"
 
 enum {
-	/* A virus scanner holds each new file for a moment. */
+	/* A virus scanner keeps each new file open for a moment. */
 	TIMEOUT_MS = 5000,
 };
 
@@ -20,7 +20,7 @@ int chmod(const char *path, unsigned mode)
 	return access(path, F_OK);
 }
 
-/* A rename that a scanner hinders fails as if it were forbidden. */
+/* A rename that a virus scanner blocks fails with "access denied". */
 static int patiently(BOOL (*change)(const wchar_t *, const wchar_t *), const char *path, const char *other)
 {
 	auto_free wchar_t *wide = win32_path(path);
@@ -43,7 +43,7 @@ int rename(const char *from, const char *to)
 	return patiently(move, from, to);
 }
 
-/* A junction is removed as a folder, which leaves what it leads to alone. */
+/* A junction is removed like an empty folder, which does not touch its target. */
 static BOOL delete_name(const wchar_t *path, const wchar_t *unused)
 {
 	DWORD attributes = GetFileAttributesW(path);
@@ -110,7 +110,7 @@ char *realpath(const char *path, char *unused)
 									: path_absolute(path);
 }
 
-/* Gives where the link leads in the end. */
+/* Returns the final target, after following every link. */
 ssize_t readlink(const char *path, char *target, size_t room)
 {
 	struct stat info;

@@ -33,7 +33,7 @@ static const char *match_one(const char *pattern, unsigned char character)
 	return found != negated ? end + 1 : NULL;
 }
 
-/* After a mismatch only the last star need take more, so no pattern takes exponential time. */
+/* After a mismatch, only the last star needs to backtrack, so no pattern takes exponential time. */
 int fnmatch(const char *pattern, const char *text, int flags)
 {
 	const char *after_star = NULL, *resumed = NULL;

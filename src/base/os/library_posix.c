@@ -1,4 +1,4 @@
-/* Apart from the rest, since the static shim cannot link dlopen. */
+/* This is a separate file because the static shim cannot link dlopen. */
 #include "base/memory.h"
 
 #include <dlfcn.h>

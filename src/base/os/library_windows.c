@@ -15,7 +15,10 @@ char *os_self(void)
 	return os_library_path(GetModuleHandleW(NULL));
 }
 
-/* They lie apart from cudaenv.exe, so that having it on PATH gives no other program a zlib.dll. */
+/*
+ * The DLLs are in a different folder from cudaenv.exe, so that other programs do not find its zlib.dll on
+ * PATH.
+ */
 void *os_own_library(const char *name)
 {
 	auto_free char *self = os_self();
@@ -25,7 +28,7 @@ void *os_own_library(const char *name)
 	return LoadLibraryExW(wide, NULL, LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR | LOAD_LIBRARY_SEARCH_SYSTEM32);
 }
 
-/* Searches as for any program, but not in the working folder, which may be a stranger's project. */
+/* Uses the normal DLL search, except for the working directory, which may be an untrusted project. */
 void *dlopen(const char *name, int flags)
 {
 	auto_free wchar_t *wide = path_has_folder(name) ? win32_plain_path(name) : win32_wide(name);
@@ -50,7 +53,7 @@ const char *dlerror(void)
 
 	snprintf(said.text, sizeof(said.text), "%s (error %lu)",
 		 code == ERROR_MOD_NOT_FOUND    ? "it, or a DLL that it needs, is missing"
-		 : code == ERROR_BAD_EXE_FORMAT ? "it is no DLL for this processor"
+		 : code == ERROR_BAD_EXE_FORMAT ? "it is not a DLL for this processor"
 						: "Windows refuses it",
 		 code);
 	return said.text;

@@ -26,7 +26,7 @@ void os_catch_interrupts(void (*handler)(int number))
 	for (size_t i = 0; i < COUNT(stoppers); i++)
 		if (sigaction(stoppers[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
 			sigaction(stoppers[i], &stop, NULL);
-	/* Handlers, since SIG_IGN would be inherited by nvcc. */
+	/* Use handlers, because nvcc would inherit SIG_IGN. */
 	signal(SIGPIPE, let_write_fail);
 	signal(SIGXFSZ, let_write_fail);
 }
@@ -51,7 +51,7 @@ void *os_map_pages(size_t size)
 
 	if (pages == MAP_FAILED)
 		return NULL;
-	/* Huge ones save most faults. */
+	/* Huge pages avoid most page faults. */
 	madvise(pages, size, MADV_HUGEPAGE);
 	return pages;
 }

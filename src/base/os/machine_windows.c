@@ -36,7 +36,7 @@ static void read_variables(void)
 	for (const wchar_t *entry = block; *entry; entry += wcslen(entry) + 1)
 		strv_add_owned(&variables, win32_text(entry));
 	FreeEnvironmentStringsW(block);
-	/* It is usually spelt Path, and would then count as changed wherever cudaenv sets it. */
+	/* Windows usually spells it Path, which would look like a change wherever cudaenv sets PATH. */
 	setenv("PATH", getenv("PATH"), 1);
 }
 
@@ -47,7 +47,7 @@ void win32_leave_console(void)
 		SetConsoleOutputCP(take(page_before));
 }
 
-/* The console belongs to the shell too, so its code page is put back. */
+/* The shell shares this console, so its code page is restored. */
 static void prepare_console(void)
 {
 	HANDLE errors = GetStdHandle(STD_ERROR_HANDLE);
@@ -69,7 +69,7 @@ void os_start(int *argc, char ***argv)
 	wchar_t **words = CommandLineToArgvW(GetCommandLineW(), argc);
 	struct strv list = {0};
 
-	/* A shim goes by its file's name, however the user has typed it. */
+	/* A shim identifies itself by its file name, not by how the user typed it. */
 	strv_add_owned(&list, os_self());
 	if (text_ends(*list.items, OS_EXE))
 		(*list.items)[strlen(*list.items) - strlen(OS_EXE)] = '\0';
@@ -124,7 +124,7 @@ int os_terminal_width(int fd)
 		       : 0;
 }
 
-/* As Python names them. */
+/* The values that Python reports on Windows. */
 int uname(struct utsname *system)
 {
 	*system = (struct utsname){"Windows", "AMD64", ""};

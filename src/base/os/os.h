@@ -20,7 +20,10 @@
 #define OS_LIST_NAME "semicolon"
 #define OS_HOME "USERPROFILE"
 #define OS_PYTHON "python"
-/* No name can start with this. Any user may make a C:\etc, so nothing there is to be believed. */
+/*
+ * No path can start with this, so /etc and the like are never found. Any user may create C:\etc, so it cannot
+ * be trusted.
+ */
 #define OS_UNIX_TOP "|"
 #define OS_PRINTF gnu_printf
 #define os_compare_variables strncasecmp
@@ -33,7 +36,7 @@
 #define OS_LIST_NAME "colon"
 #define OS_HOME "HOME"
 #define OS_PYTHON "python3"
-/* Stands before /etc, /proc and the like. */
+/* The prefix for /etc, /proc and the like. */
 #define OS_UNIX_TOP ""
 #define OS_PRINTF printf
 #define os_compare_variables strncmp
@@ -41,15 +44,18 @@
 
 /* The first call of main. */
 void os_start(int *argc, char ***argv);
-/* `handler` gets Ctrl-C and the other requests to stop. A write that would kill the process then fails. */
+/*
+ * Calls `handler` on Ctrl-C and other termination signals. A write that would raise a fatal signal fails
+ * instead.
+ */
 void os_catch_interrupts(void (*handler)(int number));
-/* Ends the process as that request would have, which tells a shell's loop to stop too. */
+/* Ends the process with that signal, so that a shell loop around it stops too. */
 void os_die_of(int number);
 /* This program's file, or NULL. */
 char *os_self(void);
 /* The cores that this process may run on. */
 int os_cores(void);
-/* A large buffer of which only the pages that are used count as memory, or NULL. */
+/* Maps a large buffer whose untouched pages use no memory. NULL on failure. */
 void *os_map_pages(size_t size);
 void os_unmap_pages(void *pages, size_t size);
 /* 0 if `fd` is no terminal. */
@@ -65,7 +71,7 @@ size_t os_root_length(const char *path);
 char *os_anchor(const char *path);
 /* The path as this system's other programs write it. NULL gives NULL. */
 char *os_spelling(const char *path);
-/* The path as a library must be given it, to open it whatever its length. */
+/* The form of the path that lets a library open it, however long it is. */
 char *os_long_spelling(const char *path);
 /* Why a file cannot have this relative path here, or NULL. */
 const char *os_name_fault(const char *path);
@@ -81,7 +87,7 @@ int64_t os_free_space(const char *path);
 int os_reflink(int to, int from);
 /* Copies at most that much from one file's position to the other's, and returns how much. */
 int64_t os_copy(int to, int from, size_t most);
-/* Has the disk start on a part of a file, so that a later sync has less to wait for. */
+/* Starts writing a part of a file to disk, so that a later sync is faster. */
 void os_write_back(int fd, int64_t offset, int64_t len);
 /* Closes a file that was written. After it, os_sync_folder of a tree makes the file durable. */
 int os_close_written(int fd);

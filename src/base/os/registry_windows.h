@@ -1,4 +1,4 @@
-/* Texts in the registry, whatever their length. */
+/* Reading and writing string values of any length in the registry. */
 #pragma once
 
 #include "base/error.h"

@@ -1,4 +1,4 @@
-/* Between cudaenv's text and errno, and those of the Windows API. Results are the caller's to free. */
+/* Converts strings, paths and errors between cudaenv and the Windows API. The caller frees the results. */
 #pragma once
 
 #include "base/memory.h"
@@ -14,10 +14,12 @@ wchar_t *win32_wide(const char *text);
 char *win32_text(const wchar_t *text);
 /* Absolute, and in the form \\?\C:\..., which has no limit of 260 characters. */
 wchar_t *win32_path(const char *path);
-/* For starting a program or loading a DLL, which take that form amiss: a long path by its 8.3 names, if it
- * has any. */
+/*
+ * For starting a program or loading a DLL, where the \\?\ form does not work. A long path is shortened to its
+ * 8.3 names, if it has any.
+ */
 wchar_t *win32_plain_path(const char *path);
-/* The other way: C:/... or //server/... */
+/* Converts a Windows path back to C:/... or //server/... */
 char *win32_path_text(const wchar_t *path);
 /* Sets errno from the last error unless the call has succeeded, and returns 0 or -1. */
 int win32_result(BOOL succeeded);
@@ -25,7 +27,7 @@ HANDLE win32_handle(int fd);
 /* Opens a file or a folder, and shares it in every way. Sets errno with INVALID_HANDLE_VALUE. */
 HANDLE win32_open(const char *path, DWORD rights, DWORD disposition, DWORD flags);
 
-/* Gives the console its code page back, before another program takes it over. */
+/* Restores the console's code page, before another program uses the console. */
 void win32_leave_console(void);
 
 #define auto_handle __attribute__((cleanup(cleanup_handle)))
