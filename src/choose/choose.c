@@ -232,7 +232,7 @@ int choose(const struct machine *machine, const struct project *project, const s
 		if (solve_tier(machine, variants.items + first, variants.items + end, within, &best, err) <
 			    0 &&
 		    !skipped)
-			skipped = xasprintf("a more specific set-up is ignored, because %s", err->message);
+			skipped = xasprintf("part of the project is ignored, because %s", err->message);
 	}
 	if (!best.fits.len)
 		return -1;

@@ -59,8 +59,7 @@ static bool from_package(const char *text, struct requirements *requirements)
 	if (text_matches(package->name, "tf ort"))
 		text_replace(&package->name, xstrdup(*package->name == 't' ? "tensorflow" : "onnxruntime"));
 	package->is_conda = text_matches(package->name, "cuda cudatoolkit cuda-version pytorch-cuda");
-	return package->is_conda || package->flavour.cuda.count || framework_of_package(package->name) ||
-	       text_matches(package->name, "torchvision torchaudio cuda-toolkit nvidia-cuda-*");
+	return package->is_conda || requirement_affects_cuda(requirements, package);
 }
 
 static int read_need(const char *text, struct requirements *requirements, struct needs *needs,

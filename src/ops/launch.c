@@ -16,7 +16,7 @@ int launch_prepare(struct launch *launch, char *const *command, struct error *er
 	environ_set(&launch->env, "CUDAENV_VERSION", launch->prefix->name ?: "system");
 	/* tcsh's alias sets this for every command, but a script that the command runs has no such alias. */
 	environ_set(&launch->env, "CUDAENV_SHELL", NULL);
-	if (launch_gpu(launch, err) < 0 || (launch->is_run && launch_python(launch, err) < 0))
+	if (launch_gpu(launch, err) < 0 || launch_python(launch, err) < 0)
 		return -1;
 	return launch_link(launch, err);
 }

@@ -67,6 +67,11 @@ int pin_read(const char *path, struct spec *spec, struct error *err)
 		return -1;
 	if (pin_parse(text.data, text.len, spec, err) == 0)
 		return old_name_is(spec) ? read_as_version_if_locked(path, spec, err) : 0;
+	/* A cloned repository may link its pin to any file of the user's, whose text must not be shown. */
+	auto_free char *target = path_link_target(path);
+
+	if (target)
+		error_set(err, "it is a link to a file that does not hold a version");
 	err->kind = ERROR_FAILED;
 	error_wrap(err, "cannot use %s", path);
 	return error_hint(err, "the file must hold one line, such as 12.4 or 12.4-cudnn9");

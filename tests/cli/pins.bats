@@ -69,3 +69,15 @@ load ../support/common
 	wait
 	assert_equal "$(cat "$T"/log.* | grep -c ' compile ')" 1
 }
+
+@test "a pin or a lock that links to another file does not show that file's text" {
+	echo 'machine host login me password s3cret' >"$HOME/.netrc"
+	ln -s "$HOME/.netrc" .cuda-version
+	expect 1 'is a link' current
+	refute_output --partial s3cret
+	rm .cuda-version
+	echo 12.4 >.cuda-version
+	ln -s "$HOME/.netrc" .cuda-version.lock
+	expect 1 .cuda-version.lock current
+	refute_output --partial s3cret
+}
