@@ -7,13 +7,25 @@ void environ_init(struct strv *env)
 	strv_add_all(env, (const char *const *)environ);
 }
 
+struct strv environ_borrow(void)
+{
+	struct strv env = {environ};
+
+	while (env.items && env.items[env.len])
+		env.len++;
+	return env;
+}
+
 static char **find(const struct strv *env, const char *name)
 {
 	size_t len = strlen(name);
+	char *const *end = env->len ? env->items + env->len : NULL;
+	int first = *name & ~0x20, second = len > 1 ? name[1] & ~0x20 : '=' & ~0x20;
 
-	vec_each (entry, env)
-		if (((**entry ^ *name) & ~0x20) == 0 && os_compare_variables(*entry, name, len) == 0 &&
-		    (*entry)[len] == '=')
+	/* Two letters, in either case, rule out most entries with no call. */
+	for (char **entry = env->items; end && entry < end; entry++)
+		if ((**entry & ~0x20) == first && first && ((*entry)[1] & ~0x20) == second &&
+		    os_compare_variables(*entry, name, len) == 0 && (*entry)[len] == '=')
 			return entry;
 	return NULL;
 }

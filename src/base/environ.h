@@ -4,6 +4,8 @@
 #include "base/strv.h"
 
 void environ_init(struct strv *env);
+/* This process's environment itself, which must not be changed or cleared. It saves the copy. */
+struct strv environ_borrow(void);
 /* NULL if the variable is unset. */
 const char *environ_get(const struct strv *env, const char *name);
 /* NULL unsets. */

@@ -47,7 +47,7 @@ static void search_folder(const char *folder, const char *link, struct mention *
 
 	strv_split(&names, BUILD_FILES, " ");
 	vec_each (name, &names) {
-		auto_free char *text = file_text(folder, *name);
+		auto_free char *text = path_holds(folder, *name) ? file_text(folder, *name) : NULL;
 		scoped(strv) lines = {0};
 
 		text_lines(&lines, text && strstr(text, link) ? text : "");
@@ -68,7 +68,7 @@ static void search_folder(const char *folder, const char *link, struct mention *
 /* Searches the working directory, the folder of a -C or -S option, and the top of the project. */
 static void find_mention(const struct strv *argv, const char *link, struct mention *mention)
 {
-	search_folder(NULL, link, mention);
+	search_folder(".", link, mention);
 	for (size_t i = 1; i + 1 < argv->len; i++)
 		if (text_is(argv->items[i], "-C") || text_is(argv->items[i], "-S"))
 			search_folder(argv->items[i + 1], link, mention);

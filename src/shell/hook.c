@@ -78,7 +78,8 @@ static bool is_wanted(const struct activation *wanted, const char *line, size_t 
 {
 	vec_each (assignment, wanted)
 		if (*assignment->name == *line && strncmp(assignment->name, line, name_len) == 0 &&
-		    !assignment->name[name_len] && text_is(assignment->value, line + name_len + 1))
+		    !assignment->name[name_len] && line[name_len] &&
+		    text_is(assignment->value, line + name_len + 1))
 			return true;
 	return false;
 }
@@ -134,11 +135,26 @@ static void export_changes(struct strbuf *code, enum shell shell, const struct s
 		shell_export(code, shell, *name, environ_get(env, *name));
 }
 
-/* Returns whether `env` may have changed. */
-static bool keep_up(struct hook *hook, const struct activation *wanted, const struct strv *remembered,
-		    struct strv *env)
+/* True at most prompts, which then need no copy of the environment. */
+static bool has_nothing_to_tidy(const struct activation *wanted, const struct strv *memo)
 {
-	bool dropped = drop_stale_entries(remembered, wanted, env);
+	const char *ours = activation_value(wanted, "PATH");
+
+	for (size_t i = 1; i < memo->len; i++)
+		if (!is_wanted(wanted, memo->items[i], strcspn(memo->items[i], "=")))
+			return false;
+	return !ours || text_after(text_after(setting("PATH") ?: "", ours) ?: "", OS_LIST);
+}
+
+/* For an activation that is applied already. Returns whether `env` has changed. */
+static bool tidy(struct hook *hook, const struct activation *wanted, const struct strv *memo,
+		 struct strv *env)
+{
+	if (has_nothing_to_tidy(wanted, memo))
+		return false;
+	environ_init(env);
+
+	bool dropped = drop_stale_entries(memo, wanted, env);
 	char *note = overtake_other_nvcc(wanted, env);
 
 	if (note)
@@ -148,7 +164,7 @@ static bool keep_up(struct hook *hook, const struct activation *wanted, const st
 
 static void switch_to(const struct activation *wanted, struct strv *remembered, struct strv *env)
 {
-	activation_apply(&(struct activation){0}, env);
+	activation_undone_environment(env);
 	drop_stale_entries(remembered, &(struct activation){0}, env);
 	remember_entries(remembered, wanted, env);
 	activation_apply(wanted, env);
@@ -164,33 +180,33 @@ void hook_step(struct hook *hook, const struct roots *roots, enum shell shell, c
 {
 	scoped(selection) selection = {0};
 	scoped(activation) wanted = {.reporter = &hook->reporter};
+	const struct strv own = environ_borrow();
 	scoped(strv) env = {0};
 	scoped(strv) remembered = {0};
 	bool afresh = cause == HOOK_USE || !*memo;
 
 	hook->reporter.note = add_message;
-	environ_init(&env);
 
-	auto_free char *message = find_wanted(roots, &env, shell, afresh, &selection, &wanted);
+	auto_free char *message = find_wanted(roots, &own, shell, afresh, &selection, &wanted);
 	char message_hash[9];
 
 	if (cause == HOOK_SCRIPT_CD && !wanted.guarded)
 		return;
 	snprintf(message_hash, sizeof(message_hash), "%x", shell_hash(0, message));
 	strv_fields(&remembered, memo, OS_LIST);
-	if (message && !text_is(remembered.items[0], message_hash))
-		strv_add(&hook->messages, message);
 
 	bool is_new_message = !text_is(remembered.items[0], message_hash);
-	bool switches = afresh || !activation_is_applied(&wanted, &env);
+	bool switches = afresh || !activation_is_applied(&wanted, &own);
 
+	if (message && is_new_message)
+		strv_add(&hook->messages, message);
 	text_replace(&remembered.items[0], xstrdup(message_hash));
 	if (switches) {
 		switch_to(&wanted, &remembered, &env);
 		if (wanted.prefix)
 			use_note_write(roots, &selection);
 	}
-	if (switches || keep_up(hook, &wanted, &remembered, &env))
+	if (switches || tidy(hook, &wanted, &remembered, &env))
 		export_changes(&hook->code, shell, &env);
 
 	auto_free char *new_memo = switches || is_new_message ? strv_join(&remembered, OS_LIST) : NULL;
