@@ -1,6 +1,6 @@
 /*
- * Build folders of CMake and Meson. Each keeps the toolkit that it was configured with, whatever the pin
- * comes to say. Shims read them too, so the few facts are picked out of the text with libc alone.
+ * Build folders of CMake and Meson. Each keeps the toolkit that it was configured with, even after the pin
+ * has changed. The shims and the guard read them too, so the few facts are parsed with libc alone.
  */
 #pragma once
 

@@ -19,8 +19,19 @@ static char *find_scratch(const char *folder)
 	return at ? xstrndup(folder, (size_t)(strchrnul(at + 1, '/') - folder)) : NULL;
 }
 
-/* If the parent is a tool that configures: the source folder among its arguments, or else the one it runs in.
- */
+/* CMake enters the folder of its compiler test to start us, and returns a moment later. */
+static char *parent_folder(void)
+{
+	char *cwd = parent_link("cwd");
+
+	for (int waited_ms = 0; cwd && strstr(cwd, "/CompilerId") && waited_ms < 2000; waited_ms++) {
+		usleep(1000);
+		text_replace(&cwd, parent_link("cwd"));
+	}
+	return cwd;
+}
+
+/* If the parent is CMake or Meson: the source folder among its arguments, or else its working directory. */
 static char *source_of_parent(void)
 {
 	scoped(strv) name = {0};
@@ -31,7 +42,7 @@ static char *source_of_parent(void)
 		return NULL;
 
 	const char *project_file = text_after(name.items[0], "meson") ? "meson.build" : "CMakeLists.txt";
-	auto_free char *cwd = parent_link("cwd");
+	auto_free char *cwd = parent_folder();
 	auto_free char *scratch = cwd ? find_scratch(cwd) : NULL;
 
 	if (!cwd || scratch)
@@ -47,8 +58,10 @@ static char *source_of_parent(void)
 	return take(cwd);
 }
 
-/* Until a folder has been configured, only the tool's command line says whose it is. The tool runs its first
- * trial itself and the later ones through make, so the first leaves a note for them. */
+/*
+ * Until a folder has been configured, only the tool's command line names its source. The tool runs its first
+ * trial compile itself and the later ones through make, so the first leaves a note for the others.
+ */
 static char *source_of_trial(const char *scratch)
 {
 	auto_free char *note = path_join(scratch, SOURCE_NOTE);

@@ -1,4 +1,4 @@
-/* What can be learnt of the build that runs this process, from the working directory and from /proc. */
+/* Finds out which build runs this process, from the working directory and from /proc. */
 #pragma once
 
 #include "select/build_folder.h"
