@@ -191,7 +191,7 @@ static void use_cache(struct python_launch *step, enum python_tool tool, const c
 	struct strv *argv = &step->launch->argv;
 
 	environ_set(&step->launch->env, variable, own);
-	for (size_t i = 1; step->command.tool == tool && i < argv->len; i++)
+	for (size_t i = 1; step->command.tool == tool && i < step->command.end; i++)
 		if (text_after(argv->items[i], "--cache-dir="))
 			text_replace(&argv->items[i], xasprintf("--cache-dir=%s", own));
 		else if (text_is(argv->items[i - 1], "--cache-dir"))
@@ -225,7 +225,7 @@ static int separate_uv(struct python_launch *step, const char *key, struct error
 		strv_add(&programs, program);
 	path_find_all(&programs, "uv", environ_get(&step->launch->env, "PATH") ?: "");
 	/* `uv cache clean` must see the real cache. */
-	if (!programs.len || (is_uv && python_command_has(&step->command, "cache")))
+	if (!programs.len || (is_uv && text_is(step->command.argv[step->command.options - 1], "cache")))
 		return 0;
 
 	auto_free char *configured = find_uv_cache(step);

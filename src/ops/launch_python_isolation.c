@@ -25,7 +25,8 @@ static char *find_requested(const struct python_command *command)
 {
 	scoped(strv) lines = {0};
 
-	for (char *const *word = command->argv + command->options; command->installs && *word; word++) {
+	for (char *const *word = command->argv + command->options;
+	     command->installs && word < command->argv + command->end; word++) {
 		auto_free char *text =
 			text_matches(word[-1], "-r --requirement* sync") ? file_text(NULL, *word) : NULL;
 

@@ -4,16 +4,24 @@
 
 #define PYTHONS "python python[0-9]* python.exe"
 #define PIPS "pip pip[0-9]* pip.exe"
-/* The options of pip and uv that can stand before the subcommand and take a separate value. */
+/* Options of pip, uv and `uv run` that take a separate value. The value of any other ends the options early.
+ */
 #define TAKE_VALUE                                                                                           \
-	"--python --cache-dir --directory --project --config-file --color --allow-insecure-host --log "      \
-	"--proxy --retries --timeout --trusted-host --cert --client-cert"
+	"--python -p --cache-dir --directory --project --config-file --color --allow-insecure-host --log "   \
+	"--proxy --retries --timeout --trusted-host --cert --client-cert --extra --group --only-group "      \
+	"--no-group --with --with-* -w --package --env-file --index --default-index"
+
+static void skip_options(char *const *argv, size_t *at)
+{
+	while (argv[*at] && *argv[*at] == '-')
+		*at += text_matches(argv[*at], TAKE_VALUE) && !strchr(argv[*at], '=') && argv[*at + 1] ? 2
+												       : 1;
+}
 
 /* Moves past any options and the word that follows them, and returns that word. */
 static const char *next_word(char *const *argv, size_t *at)
 {
-	while (argv[*at] && *argv[*at] == '-')
-		*at += text_matches(argv[*at], TAKE_VALUE) && argv[*at + 1] ? 2 : 1;
+	skip_options(argv, at);
 	return argv[*at] ? argv[(*at)++] : "";
 }
 
@@ -40,6 +48,13 @@ struct python_command python_command_parse(char *const *argv)
 	const char *name = tool_name(argv, &command.options);
 	const char *action = next_word(argv, &command.options);
 
+	command.end = command.options;
+	if (text_matches(action, "run tool"))
+		skip_options(argv, &command.end);
+	else
+		while (argv[command.end])
+			command.end++;
+
 	if (text_matches(name, PIPS)) {
 		command.tool = PYTHON_TOOL_PIP;
 		command.installs = text_matches(action, "install wheel");
@@ -61,7 +76,7 @@ struct python_command python_command_parse(char *const *argv)
 
 bool python_command_has(const struct python_command *command, const char *patterns)
 {
-	for (char *const *word = command->argv + 1; *word; word++)
+	for (char *const *word = command->argv + 1; word < command->argv + command->end; word++)
 		if (text_matches(*word, patterns))
 			return true;
 	return false;
@@ -69,7 +84,8 @@ bool python_command_has(const struct python_command *command, const char *patter
 
 const char *python_command_value(const struct python_command *command, const char *names)
 {
-	for (char *const *word = command->argv + 1; command->tool && *word; word++) {
+	for (char *const *word = command->argv + 1; command->tool && word < command->argv + command->end;
+	     word++) {
 		auto_free char *name = xstrndup(*word, strcspn(*word, "="));
 
 		if (text_matches(name, names))
@@ -166,4 +182,5 @@ void python_command_insert(struct python_command *command, struct strv *argv, co
 	strv_add(argv, value);
 	strv_add_all(argv, (const char *const *)old.items + command->options);
 	command->argv = argv->items;
+	command->end += 2;
 }

@@ -14,13 +14,14 @@ struct python_command {
 	char *const *argv;
 	enum python_tool tool;
 	size_t options; /* where the subcommand's own arguments start; an option may be inserted there */
+	size_t end;     /* where the tool's arguments end; those of the program that `uv run` starts follow */
 	bool installs;  /* pip or uv may build and install packages */
 	bool uses_uv_project; /* `uv sync`, `uv run` and the others that work on the project's environment */
 	bool follows_lock;    /* it first makes the environment match the project's lock file */
 };
 
 struct python_command python_command_parse(char *const *argv);
-/* Whether an argument matches one of these shell patterns. */
+/* Whether one of the tool's arguments matches one of these shell patterns. */
 bool python_command_has(const struct python_command *command, const char *patterns);
 /* The value of "--name VALUE" or "--name=VALUE", by patterns for the name. It points into `argv`. May be
  * NULL. */

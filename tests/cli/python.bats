@@ -45,6 +45,9 @@ wheels.write(pathlib.Path(sys.argv[1]), "nvidia-cuda-nvcc", "13.0.88", "nvidia/c
 	assert_equal "$(CUDAENV_SOURCE=$T/nowhere toolkit_of_run)" "$home"
 	expect_json info "${home##*/}" '.components[] | select(.name | test("cudnn|nccl")) | .version' 9.10.2.21
 	lacks "$home/include/nccl.h"
+	add_wheels '*nccl_cu13*'
+	cudaenv repair
+	has "$home/include/nccl.h"
 	rm -r "$SITE"/nvidia_cublas* "$SITE"/nvidia/cu13/*/*cublas*
 	assert_equal "$(toolkit_of_run)" "$home"
 	[[ $(realpath "$home/lib64/libcublas.so") == "$home"/* ]]

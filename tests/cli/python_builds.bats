@@ -119,6 +119,27 @@ builds() {
 	PIP_NO_CACHE_DIR=1 run -1 cache
 }
 
+@test "the arguments of a program under uv run are not taken for uv's" {
+	given 12.4
+	# shellcheck disable=SC2016 # For the script.
+	printf '#!/bin/sh\necho "$@" "$UV_CACHE_DIR"\n' | write "$T/bin/uv"
+	run -0 env PATH="$T/bin:$PATH" cudaenv run 12.4 -- uv run --extra gpu train.py --cache-dir models
+	assert_output --regexp "^run --extra gpu train.py --cache-dir models $HOME/.cache/uv/cudaenv/for-"
+}
+
+@test "setuptools is told not to reuse an old build folder" {
+	python3 -c 'import setuptools' || skip 'there is no setuptools here'
+	given 12.4
+	cat >setup.py <<'END'
+from setuptools import Distribution
+distribution = Distribution()
+distribution.parse_config_files()
+print(distribution.get_option_dict("build_ext")["force"][1])
+END
+	run -0 cudaenv run 12.4 -- python3 setup.py
+	assert_line 1
+}
+
 @test "the constraint is the torch that the command will leave installed" {
 	given 12.4
 	make_venv
