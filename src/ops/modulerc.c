@@ -105,8 +105,10 @@ char *modulerc_text(const char *family, const char *old, const struct roots *roo
 	if (!body)
 		return NULL;
 	strv_fields(&lines, body, "\n");
+	if (text_is(lines.items[lines.len - 1], ""))
+		strv_remove_at(&lines, lines.len - 1);
 	vec_each (line, &lines)
-		if ((**line || line[1]) && !(unmarked ? is_old_line(*line) : is_own_line(*line)))
+		if (!(unmarked ? is_old_line(*line) : is_own_line(*line)))
 			strbuf_printf(&theirs, "%s\n", *line);
 	add_defined_names(theirs.data, false, &taken);
 	add_names_defined_elsewhere(family, &taken);
