@@ -7,6 +7,9 @@
 
 #include <unistd.h>
 
+/* A smaller file is hashed too quickly to be worth a thread. */
+#define LARGE MIB
+
 struct stagings {
 	VEC(struct staging);
 	struct strv destinations;
@@ -29,25 +32,27 @@ static bool was_hashed_for_plan(const struct job *job, int fd)
 	       now.st_ctim.tv_sec == then.tv_sec && now.st_ctim.tv_nsec == then.tv_nsec;
 }
 
-/* A download is hashed as it arrives, and any other file here. */
 static int open_file(const struct job *job, int *fd, struct error *err)
+{
+	if (file_open(job->path, fd, &(int64_t){0}, err) == 0)
+		return 0;
+	return err->kind == ERROR_MISSING ? error_of(err, ERROR_MISSING, "the source lacks %s", job->path)
+					  : -1;
+}
+
+/* A download is hashed as it arrives, and any other file here. */
+static int check_hash(const struct job *job, int fd, struct error *err)
 {
 	scoped(digest) digest = {0};
 	char found[SHA256_TEXT];
-	int64_t size;
 
-	if (file_open(job->path, fd, &size, err) < 0)
-		return err->kind == ERROR_MISSING
-			       ? error_of(err, ERROR_MISSING, "the source lacks %s", job->path)
-			       : -1;
-	if (job->url || was_hashed_for_plan(job, *fd))
+	if (job->url || was_hashed_for_plan(job, fd))
 		return 0;
-	if (digest_add_fd(&digest, *fd, 0, job->path, err) < 0)
+	if (digest_add_fd(&digest, fd, 0, job->path, err) < 0)
 		return -1;
 	digest_finish(&digest, found);
 	if (!text_is(found, job->archive->sha256))
-		return download_mismatch(*fd, job->path, job->archive->size, job->archive->sha256, found,
-					 err);
+		return download_mismatch(fd, job->path, job->archive->size, job->archive->sha256, found, err);
 	return 0;
 }
 
@@ -57,7 +62,7 @@ int job_open_checked(const struct job *job, int *fd, struct error *err)
 		struct watch watch = watch_begin(job->download.growing_file);
 
 		if (watch_wait(watch, GROWING_FILE_COMPLETE, NULL, err) == 0)
-			return open_file(job, fd, err);
+			return open_file(job, fd, err) < 0 ? -1 : check_hash(job, *fd, err);
 		if (!watch_is_stale(watch))
 			return -1;
 	}
@@ -109,23 +114,62 @@ static int publish(const struct unpack *unpack, struct stagings *stagings, const
 	return 0;
 }
 
+struct hashing {
+	const struct job *job;
+	int fd, result;
+	struct error err;
+};
+
+static void *hash_in_thread(void *context)
+{
+	struct hashing *hashing = context;
+
+	hashing->result = check_hash(hashing->job, hashing->fd, &hashing->err);
+	return NULL;
+}
+
+static int unpack_failed(const struct job *job, struct error *err)
+{
+	return error_wrap(err, "cannot unpack %s", path_name(job->archive->location));
+}
+
+/* A large file is hashed while it is unpacked, as a download is. Nothing is published before both are done.
+ */
 static int unpack_file(const struct job *job, struct unpack *unpack, struct error *err)
 {
-	bool by_contents = !source_has_file(job->archive) || job->is_installed;
-	char contents[SHA256_TEXT];
 	auto_fd int fd = -1;
+	pthread_t thread;
 
-	memcpy(contents, job->archive->sha256, SHA256_TEXT);
-	if (job->is_installed && source_has_file(job->archive) &&
-	    installed_identify(job->path, contents, err) < 0)
-		return -1;
-	if (!by_contents && open_file(job, &fd, err) < 0)
+	if (open_file(job, &fd, err) < 0)
 		return -1;
 	unpack->fd = fd;
-	if ((by_contents ? installed_unpack(unpack, job->path, contents, err) : unpack_archive(unpack, err)) <
-	    0)
-		return error_wrap(err, "cannot unpack %s", path_name(job->archive->location));
-	return 0;
+
+	struct hashing hashing = {job, fd};
+	bool in_thread =
+		job->archive->size >= LARGE && pthread_create(&thread, NULL, hash_in_thread, &hashing) == 0;
+
+	if (!in_thread && check_hash(job, fd, err) < 0)
+		return -1;
+
+	int result = unpack_archive(unpack, err) < 0 ? unpack_failed(job, err) : 0;
+
+	if (in_thread)
+		pthread_join(thread, NULL);
+	if (hashing.result < 0)
+		*err = hashing.err;
+	return hashing.result < 0 ? -1 : result;
+}
+
+/* An environment's wheel is known by its contents. One that a client has installed was checked by the client.
+ */
+static int unpack_by_contents(const struct job *job, struct unpack *unpack, struct error *err)
+{
+	char contents[SHA256_TEXT];
+
+	memcpy(contents, job->archive->sha256, SHA256_TEXT);
+	if (source_has_file(job->archive) && installed_identify(job->path, contents, err) < 0)
+		return -1;
+	return installed_unpack(unpack, job->path, contents, err) < 0 ? unpack_failed(job, err) : 0;
 }
 
 static int run_once(const struct job *job, struct watch watch, const char *store, struct xz_pool *pool,
@@ -138,11 +182,13 @@ static int run_once(const struct job *job, struct watch watch, const char *store
 				 .dense = job->dense,
 				 .cuda_major = job->cuda_major,
 				 .pool = pool};
+	bool by_contents = job->is_installed || !source_has_file(job->archive);
 
 	vec_each (wanted, job)
 		if (add_part(&unpack, &stagings, store, wanted, err) < 0)
 			return -1;
-	if (unpack_file(job, &unpack, err) < 0 || watch_wait(watch, GROWING_FILE_COMPLETE, NULL, err) < 0 ||
+	if ((by_contents ? unpack_by_contents : unpack_file)(job, &unpack, err) < 0 ||
+	    watch_wait(watch, GROWING_FILE_COMPLETE, NULL, err) < 0 ||
 	    add_empty_static(job, &unpack, &stagings, store, err) < 0)
 		return -1;
 	return publish(&unpack, &stagings, store, err);

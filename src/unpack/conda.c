@@ -25,7 +25,7 @@ static int open_tar(struct unpack *unpack, const struct walk *walk, const char *
 
 int unpack_conda(struct unpack *unpack, struct stream *file, struct error *err)
 {
-	scoped(reader) zip = {0};
+	scoped(reader) zip = {.ignores_crc = unpack->trusted};
 	struct bytes head;
 
 	if (stream_peek(file, SNIFF_BYTES, &head, err) < 0)

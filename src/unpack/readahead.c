@@ -3,6 +3,27 @@
 #include <errno.h>
 #include <sys/param.h>
 
+/* Returns false at the end of the source, or if it fails. */
+static bool add_to_piece(struct readahead *readahead, char *piece, size_t *len, struct bytes *rest,
+			 bool *failed)
+{
+	struct stream *source = readahead->source;
+	size_t room = READAHEAD_PIECE - *len, part = 0;
+
+	if (source->read && !rest->len && source->used == source->held.len) {
+		*failed = source->read(source, piece + *len, room, &part, &readahead->failure) < 0;
+	} else {
+		*failed = !rest->len && stream_next(source, rest, &readahead->failure) < 0;
+		part = *failed ? 0 : MIN(rest->len, room);
+		if (part) {
+			memcpy(piece + *len, rest->data, part);
+			*rest = (struct bytes){rest->data + part, rest->len - part};
+		}
+	}
+	*len += part;
+	return part && !*failed;
+}
+
 /* Fills the next piece, first from `rest`, which is what the last had no room for. Says whether it is full.
  */
 static bool fill(struct readahead *readahead, struct bytes *rest, bool *failed)
@@ -10,17 +31,9 @@ static bool fill(struct readahead *readahead, struct bytes *rest, bool *failed)
 	size_t slot = readahead->made % READAHEAD_PIECES;
 	size_t *len = &readahead->lengths[slot];
 
-	for (*len = 0; *len < READAHEAD_PIECE;) {
-		*failed = !rest->len && stream_next(readahead->source, rest, &readahead->failure) < 0;
-		if (*failed || !rest->len)
+	for (*len = 0; *len < READAHEAD_PIECE;)
+		if (!add_to_piece(readahead, readahead->memory + slot * READAHEAD_PIECE, len, rest, failed))
 			return false;
-
-		size_t part = MIN(rest->len, READAHEAD_PIECE - *len);
-
-		memcpy(readahead->memory + slot * READAHEAD_PIECE + *len, rest->data, part);
-		*len += part;
-		*rest = (struct bytes){rest->data + part, rest->len - part};
-	}
 	return true;
 }
 

@@ -124,6 +124,8 @@ int reader_open_zip(struct reader *reader, int fd, struct watch watch, struct er
 		return -1;
 	start(reader);
 	archive_read_support_format_zip_seekable(reader->archive);
+	if (reader->ignores_crc)
+		archive_read_set_format_option(reader->archive, "zip", "ignorecrc32", "1");
 	/* Not by its descriptor, which on Windows means nothing to a library with another C runtime. */
 	file_stream_init(&reader->zip, fd);
 	reader->source = &reader->zip.stream;

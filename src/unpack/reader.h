@@ -33,6 +33,7 @@ struct reader {
 	int64_t hole_end;
 	bool source_failed;
 	struct error source_error;
+	bool ignores_crc; /* may be set before a zip is opened, if a hash of the whole file is checked */
 };
 
 /* A tar, compressed or not, or an ar archive. */

@@ -14,6 +14,8 @@ struct stream {
 	int (*next)(struct stream *self, struct bytes *out, struct error *err);
 	/* Optional. Passes over at most `count` bytes without producing them, and says how many. */
 	int64_t (*skip)(struct stream *self, int64_t count);
+	/* Optional. Like `next`, but into the caller's buffer, which saves a copy. `len` is 0 at the end. */
+	int (*read)(struct stream *self, char *buffer, size_t room, size_t *len, struct error *err);
 	/* What has been peeked at; the first `used` bytes of it are consumed. */
 	struct strbuf held;
 	size_t used;

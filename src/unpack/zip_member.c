@@ -65,10 +65,9 @@ static int damaged(struct error *err)
 	return error_set(err, "its zip data is truncated or damaged");
 }
 
-static int read_more(struct zip_member *member, size_t *len, struct error *err)
+static int read_more(struct zip_member *member, uint8_t *buffer, size_t room, size_t *len, struct error *err)
 {
-	ssize_t got = pread(member->fd, member->inflater->in,
-			    (size_t)MIN((int64_t)sizeof(member->inflater->in), member->end - member->offset),
+	ssize_t got = pread(member->fd, buffer, (size_t)MIN((int64_t)room, member->end - member->offset),
 			    member->offset);
 
 	if (got < 0)
@@ -78,18 +77,19 @@ static int read_more(struct zip_member *member, size_t *len, struct error *err)
 	return 0;
 }
 
-static int inflate_more(struct zip_member *member, size_t *len, struct error *err)
+static int inflate_more(struct zip_member *member, uint8_t *buffer, size_t size, size_t *len,
+			struct error *err)
 {
 	struct inflater *inflater = member->inflater;
 	inflation *state = &inflater->state;
 
-	state->next_out = inflater->out;
-	state->avail_out = sizeof(inflater->out);
+	state->next_out = buffer;
+	state->avail_out = (uint32_t)size;
 	while (state->avail_out && !member->ended) {
 		size_t in = state->avail_in, room = state->avail_out;
 
 		if (!in) {
-			if (read_more(member, &in, err) < 0)
+			if (read_more(member, inflater->in, sizeof(inflater->in), &in, err) < 0)
 				return -1;
 			state->next_in = inflater->in;
 			state->avail_in = (uint32_t)in;
@@ -98,26 +98,31 @@ static int inflate_more(struct zip_member *member, size_t *len, struct error *er
 		    (!member->ended && state->avail_in == in && state->avail_out == room))
 			return damaged(err);
 	}
-	*len = sizeof(inflater->out) - state->avail_out;
+	*len = size - state->avail_out;
 	return 0;
+}
+
+static int read_into(struct stream *self, char *buffer, size_t room, size_t *len, struct error *err)
+{
+	struct zip_member *member = (struct zip_member *)self;
+	const struct zip_entry *entry = member->entry;
+
+	if ((entry->deflated ? inflate_more : read_more)(member, (uint8_t *)buffer, room, len, err) < 0)
+		return -1;
+	member->produced += (int64_t)*len;
+	member->crc = (uint32_t)add_to_crc(member->crc, (uint8_t *)buffer, *len);
+	return (*len ? member->produced <= entry->size
+		     : member->produced == entry->size && member->crc == entry->crc)
+		       ? 0
+		       : damaged(err);
 }
 
 static int next(struct stream *self, struct bytes *out, struct error *err)
 {
-	struct zip_member *member = (struct zip_member *)self;
-	const struct zip_entry *entry = member->entry;
-	const uint8_t *data = entry->deflated ? member->inflater->out : member->inflater->in;
-	size_t len = 0;
+	struct inflater *inflater = ((struct zip_member *)self)->inflater;
 
-	if ((entry->deflated ? inflate_more(member, &len, err) : read_more(member, &len, err)) < 0)
-		return -1;
-	member->produced += (int64_t)len;
-	member->crc = (uint32_t)add_to_crc(member->crc, data, len);
-	*out = (struct bytes){(const char *)data, len};
-	return (len ? member->produced <= entry->size
-		    : member->produced == entry->size && member->crc == entry->crc)
-		       ? 0
-		       : damaged(err);
+	*out = (struct bytes){(char *)inflater->out};
+	return read_into(self, (char *)inflater->out, sizeof(inflater->out), &out->len, err);
 }
 
 int zip_member_open(struct zip_member *member, int fd, const struct zip_entry *entry, struct error *err)
@@ -125,7 +130,8 @@ int zip_member_open(struct zip_member *member, int fd, const struct zip_entry *e
 	struct inflater *inflater = member->inflater ?: xcalloc(1, sizeof(*inflater));
 
 	stream_clear(&member->stream);
-	*member = (struct zip_member){.stream.next = next, .fd = fd, .entry = entry, .inflater = inflater};
+	*member = (struct zip_member){
+		.stream = {.next = next, .read = read_into}, .fd = fd, .entry = entry, .inflater = inflater};
 	restart(&inflater->state);
 	inflater->state.avail_in = 0;
 	if (zip_index_locate(fd, entry, &member->offset, err) < 0)

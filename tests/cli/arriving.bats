@@ -75,3 +75,17 @@ finish() {
 	finish 1
 	grep -q 'wrong SHA-256' output
 }
+
+@test "a large local file is hashed while it is unpacked, and a wrong hash is what is reported" {
+	own_mirror
+	python3 "$SUPPORT/bad_archive.py" "$T/mirror" blocks "$T"
+	local file=$T/mirror/cuda/redist/bad
+	HASH=$(sha256sum <"$file" | cut -c-64)
+	# xz allows padding, so this one unpacks; the next does not.
+	head -c 4 /dev/zero >>"$file"
+	expect 1 'too long' install 12.4 --profile compiler --no-verify
+	truncate -s -4 "$file"
+	echo damage | dd of="$file" bs=1 seek=30000 conv=notrunc status=none
+	expect 1 'wrong SHA-256' install 12.4 --profile compiler --no-verify
+	assert_equal "$(find "$CUDAENV_ROOT/store" -name "*$HASH*")" ''
+}
