@@ -57,8 +57,8 @@ static bool fill(struct activation *activation, const struct prefix *prefix, boo
 	if (foreign)
 		add_math_libs(activation, foreign, with_libraries);
 	activation_add(activation, "PATH", path_join(exposed, "bin"), true);
-	/* numba loads libnvvm by its bare name. */
-	if (with_libraries && path_holds(path, "nvvm/lib64"))
+	/* numba loads libnvvm by its bare name. Each extra folder slows the start of every program. */
+	if (with_libraries && !path_holds(libraries, "libnvvm.so.4") && path_holds(path, "nvvm/lib64"))
 		activation_add(activation, "LD_LIBRARY_PATH", path_join(path, "nvvm/lib64"), true);
 	if (with_libraries)
 		activation_add(activation, "LD_LIBRARY_PATH", xstrdup(libraries), true);

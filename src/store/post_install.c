@@ -69,12 +69,12 @@ static void add_compat_sonames(struct layout *layout)
 	}
 }
 
-/* Runfiles keep CUPTI in a folder of its own, which is on no loader's path. */
-static void link_cupti(struct layout *layout)
+/* libnvvm, and CUPTI in a runfile, are in folders of their own, which are on no loader's path. */
+static void link_side_libraries(struct layout *layout)
 {
 	scoped(strv) paths = {0};
 
-	add_matching(layout, "extras/CUPTI/lib64/lib*.so*", &paths);
+	add_matching(layout, "extras/CUPTI/lib64/lib*.so* nvvm/lib64/libnvvm.so*", &paths);
 	vec_each (path, &paths) {
 		auto_free char *flat = path_join("lib", path_name(*path));
 		auto_free char *link = layout_path(layout, flat);
@@ -171,7 +171,7 @@ void post_install_prefix(struct layout *layout, const struct plan *plan, const c
 	if (layout_find(layout, "compute-sanitizer/compute-sanitizer"))
 		layout_add_link(layout, "bin/compute-sanitizer", "compute-sanitizer/compute-sanitizer");
 	post_install_wheels(layout, plan);
-	link_cupti(layout);
+	link_side_libraries(layout);
 	add_compat_sonames(layout);
 	add_plain_names(layout);
 	add_pc_files(layout, plan);
