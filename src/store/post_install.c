@@ -111,7 +111,7 @@ static char *rewrite_pc(const char *text, const char *path)
 	vec_each (line, &lines) {
 		strbuf_puts(&out, line == lines.items ? "" : "\n");
 		/* A login node has no driver, and so no libcuda but the stub. */
-		if (text_is(*line, "Libs: -L${libdir} -lcuda")) {
+		if (text_is(*line, "Libs: -L${libdir} -lcuda") && !strstr(text, "/stubs")) {
 			strbuf_puts(&out, "Libs: -L${libdir} -L${libdir}/stubs -lcuda");
 			continue;
 		}
