@@ -121,9 +121,15 @@ int attach_add(const char *root, const struct python *python, const struct prefi
 	auto_free char *pth = find_pth(python);
 	scoped(strbuf) text = {0};
 
-	/* Python runs a line that starts with "import". Nothing that goes wrong there may reach the user. */
-	strbuf_puts(&text, PTH_HEADING "import os; exec(\"try:\\n with open(path, 'rb') as file: "
-				       "exec(file.read(), {})\\nexcept Exception: pass\", {'path': ");
+	/*
+	 * Python runs a line that starts with "import", in a virtual environment even twice. Nothing that
+	 * goes wrong there may reach the user.
+	 */
+	strbuf_puts(
+		&text, PTH_HEADING
+		"import sys; hasattr(sys, '_cudaenv') or exec(\"sys._cudaenv = True\\n"
+		"try:\\n with open(path, 'rb') as file: exec(file.read(), {})\\nexcept Exception: pass\", "
+		"{'sys': sys, 'path': ");
 	put_bytes(&text, script);
 	strbuf_puts(&text, "})\n");
 	if (file_replace(pth, text.data, text.len, 0666, err) < 0)

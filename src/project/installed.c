@@ -5,8 +5,8 @@
 #include "project/framework.h"
 #include "project/requirements.h"
 
-/* Of the packages of one framework, the first that is installed tells its build. */
-static const char *const tellers[] = {
+/* Of the packages of one framework, the first that is installed determines its build. */
+static const char *const framework_packages[] = {
 	"tensorflow-gpu",
 	"tensorflow-rocm",
 	"tensorflow",
@@ -49,7 +49,7 @@ static void read_metadata(const struct python_package *package, struct framework
 	}
 }
 
-/* The number behind `soname` in the first library that matches. */
+/* The number after `soname` in the first library that matches. */
 static struct version number_in(const char *site, const char *pattern, const char *soname)
 {
 	scoped(strv) libraries = {0};
@@ -86,7 +86,7 @@ static const struct requirement *find_conda(const struct requirements *conda, co
 	return NULL;
 }
 
-/* The build that a package's name, version or files tell of. */
+/* Reads the build from a package's name, version or files. */
 static struct flavour read_flavour(const struct python_package *package, const struct requirements *conda)
 {
 	auto_free char *site = path_parent(package->info);
@@ -173,8 +173,9 @@ void installed_read(struct installed *installed)
 	list_conda(&installed->python, &conda);
 	vec_each (site, &installed->python.sites)
 		installed_read_torch(installed, *site);
-	for (size_t i = 0; i < COUNT(tellers); i++) {
-		const struct python_package *package = python_packages_find(&installed->packages, tellers[i]);
+	for (size_t i = 0; i < COUNT(framework_packages); i++) {
+		const struct python_package *package =
+			python_packages_find(&installed->packages, framework_packages[i]);
 		const char *name = package ? framework_of_package(package->name) : NULL;
 
 		if (!name || installed_find(installed, name))
@@ -198,7 +199,7 @@ static void add_framework(const struct installed_framework *framework, struct ne
 	need.accelerator = build->accelerator;
 	need.brings_cudnn = build->brings_libraries && !build->needs_cudnn &&
 			    (build->cudnn_from.count || text_is(need.name, "torch"));
-	/* These are installed as often where no GPU is meant. */
+	/* These builds are often installed where no GPU is needed. */
 	need.by_default = build->accelerator == ACCELERATOR_CPU
 				  ? text_matches(need.name, "jax onnxruntime")
 				  : text_matches(need.name, "tensorflow ctranslate2");

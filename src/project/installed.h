@@ -7,7 +7,7 @@
 struct installed_framework {
 	char *name;    /* torch, tensorflow, jax, onnxruntime, cupy, vllm or ctranslate2 */
 	char *version; /* "2.6.0+cu124" */
-	char *file;    /* what says so */
+	char *file;    /* where this was read */
 	struct framework_build build;
 };
 
@@ -19,7 +19,7 @@ struct installed {
 
 /* Reads the environment that python_find names. With none, everything stays empty. */
 void installed_read(struct installed *installed);
-/* Its part for the PyTorch in one of the sites, if there is one. */
+/* Adds the PyTorch in one site-packages folder, if there is one. */
 void installed_read_torch(struct installed *installed, const char *site);
 const struct installed_framework *installed_find(const struct installed *installed, const char *name);
 /* Adds what the frameworks, NVIDIA's wheels and conda's packages ask of a toolkit. */

@@ -1,4 +1,4 @@
-/* PyTorch says itself what it was built with. */
+/* Reads from PyTorch's own files which CUDA, cuDNN and GPUs it was built for. */
 #include "base/file.h"
 #include "base/path.h"
 #include "project/framework.h"

@@ -187,7 +187,7 @@ int prefix_match_in(const char *root, const struct spec *spec, const struct lock
 		scoped(prefix) candidate = {0};
 		const struct plan *plan = &candidate.receipt.plan;
 
-		/* A name that cudaenv chose tells the versions, which saves reading most receipts. */
+		/* A name that cudaenv chose contains the versions, which saves reading most receipts. */
 		if (spec_excludes_name(spec, *name) || prefix_open(root, *name, &candidate, err) < 0 ||
 		    candidate.receipt.environment || !plan_fits_spec(plan, spec) ||
 		    (lock && !lockfile_satisfied(lock, plan)))
@@ -200,7 +200,7 @@ int prefix_match_in(const char *root, const struct spec *spec, const struct lock
 	return 0;
 }
 
-/* Pairing a shared toolkit with a library must not move the projects that ask for none. */
+/* Pairing a shared toolkit with a library must not change the prefix of projects that ask for no library. */
 static bool only_adds_library(const struct prefix *prefix, const struct spec *spec)
 {
 	return spec->kind == SPEC_VERSION && prefix->receipt.plan.base &&

@@ -107,7 +107,7 @@ static void add_functions(const char *header, const char *pattern, struct strv *
 	}
 }
 
-/* Takes the bytes. */
+/* Takes ownership of the bytes. */
 static void add_binary(struct layout *layout, const char *path, struct strbuf *bytes)
 {
 	struct laid laid = {.entry = {.path = xstrdup(path), .size = (int64_t)bytes->len}};

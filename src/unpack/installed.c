@@ -12,7 +12,7 @@
 
 #define RECORD_LIMIT (8 * MIB)
 
-/* The licence is left out, since a wheel may have several and the order of installers differs. */
+/* The licence is left out, because a wheel may have several, and installers list them in different orders. */
 static void add_line(struct strv *lines, const char *place, const char *sha256)
 {
 	if (!text_is(place, "LICENSE") && !naming_is_static(place))
