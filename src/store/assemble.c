@@ -215,10 +215,26 @@ int assemble_withdraw(const char *folder, struct error *err)
 	return file_remove(receipt, err) < 0 ? -1 : folder_discard(folder, err);
 }
 
+static int remove_all_but(const char *folder, const char *kept, struct error *err)
+{
+	scoped(strv) names = {0};
+
+	folder_unlock(folder);
+
+	int result = folder_list(folder, &names, err);
+
+	vec_each (name, &names) {
+		auto_free char *path = path_join(folder, *name);
+
+		if (!text_is(*name, kept))
+			result |= folder_remove(path, err);
+	}
+	return result;
+}
+
 int assemble_finish_removal(const char *folder, bool *removed, struct error *err)
 {
 	auto_free char *own = path_join(folder, RECEIPT_FOLDER);
-	scoped(strv) names = {0};
 
 	if (!path_holds(folder, REMOVAL_MARK)) {
 		/* The mark is deleted last, so at most two empty folders are left. */
@@ -228,15 +244,10 @@ int assemble_finish_removal(const char *folder, bool *removed, struct error *err
 		return 0;
 	}
 	*removed = true;
-	folder_unlock(folder);
 
-	int result = folder_list(folder, &names, err);
+	/* Both are tried, so that as much as possible is freed. */
+	int result = remove_all_but(folder, RECEIPT_FOLDER, err);
 
-	vec_each (name, &names) {
-		auto_free char *path = path_join(folder, *name);
-
-		if (!text_is(*name, RECEIPT_FOLDER))
-			result |= folder_remove(path, err);
-	}
+	result |= remove_all_but(own, path_name(REMOVAL_MARK), err);
 	return result < 0 ? folder_abandon(folder, err) : folder_discard(folder, err);
 }

@@ -102,3 +102,11 @@ plant_obstacle() {
 	expect 0 'removed 12.4_nccl;' uninstall 12.4_nccl
 	installed 12.4.1
 }
+
+@test "a removal that is killed among cudaenv's own files is finished by the next run" {
+	given 12.4
+	cudaenv exec 12.4 -- true
+	run -137 traced -P "$VERSIONS/12.4.1/.cudaenv/view" -e 'inject=?rmdir,unlinkat:signal=KILL' cudaenv uninstall 12.4
+	cudaenv uninstall 12.4
+	lacks "$VERSIONS/12.4.1"
+}
