@@ -103,7 +103,8 @@ static size_t receive(char *data, size_t size, size_t count, void *context)
 	return transfer->failed || transfer->bad_range || is_overlong(transfer->download) ? 0 : size * count;
 }
 
-/* Judges a file that is as long as it will get. One that may be ours to blame gets a second try from zero. */
+/* Checks a finished file. After a wrong hash it is downloaded again from the start: twice if it was resumed.
+ */
 static int conclude(struct transfer *transfer, struct error *err)
 {
 	struct download *download = transfer->download;

@@ -9,7 +9,7 @@ struct link {
 	CURLM *multi;
 	struct reporter *reporter;
 	bool has_received;
-	bool in_outage; /* and the user has been told */
+	bool in_outage; /* an outage has been reported */
 };
 
 struct transfer {
@@ -29,7 +29,7 @@ struct transfer {
 	struct error failure;
 };
 
-/* Takes up what an earlier run has left, which may be the whole file. */
+/* Resumes from what an earlier run has left, which may be the whole file. */
 must_check int transfer_open(struct transfer *transfer, struct error *err);
 /* Asks for the rest. The request's private pointer is the transfer. */
 void transfer_request(struct transfer *transfer);

@@ -44,7 +44,7 @@ int client_fetch_start(struct client_fetch *client_fetch, const char *const *arg
 	return 0;
 }
 
-/* A client that has succeeded has brought all that it will, so a wrong size is then the hash's to refuse. */
+/* Once the client has succeeded, a file of the wrong size is passed on, for the hash check to refuse. */
 static int inspect(const struct client_fetch *client_fetch, struct client_file *client_file, const char *file,
 		   struct error *err)
 {
@@ -56,7 +56,7 @@ static int inspect(const struct client_fetch *client_fetch, struct client_file *
 	if (size != client_file->archive->size && (client_fetch->client.pid || client_fetch->client.status))
 		return 0;
 
-	/* Under a name of ours, since the client may move its file at any time. */
+	/* Linked under another name, since the client may move its file at any time. */
 	auto_free char *kept = xasprintf("%s/.%s", client_fetch->folder, client_file->archive->sha256);
 
 	if (file_share(file, kept, 0400, &(struct sharing){.no_reflink = true}, err) < 0)

@@ -3,7 +3,7 @@
  *
  * A kind's `fetch` finds the files that are on this machine already, and starts the client for the rest
  * or says why not. Each file is handed on as soon as it has its full size, and with the last one the client
- * is ended: what it would do next, such as unpacking, is of no use to us. Hashes are the receiver's to check.
+ * is stopped, since we do not need its later steps, such as unpacking. The caller checks the hashes.
  */
 #pragma once
 

@@ -31,8 +31,8 @@ static void forget(struct conda_channel *channel)
 	conda_packages_clear(&channel->packages);
 }
 
-/* Most of a search's time goes into loading the index, so one asks for all that we may ever want. If that
- * fails, the plain searches follow. */
+/* Most of a search's time goes into loading the index, so one search asks for every package in the catalog.
+ * If that fails, the plain searches follow. */
 static int search_all(struct conda_channel *channel, struct error *err)
 {
 	/* conda takes an expression for a name only if it has a '*'. */
@@ -49,7 +49,7 @@ static int search_all(struct conda_channel *channel, struct error *err)
 			strv_add_all(&channel->searched, (const char *const *)channel->usable.items);
 			return 0;
 		}
-	/* It has not understood, or has taken the first name alone. */
+	/* The client did not understand the pattern, or used only the first name. */
 	conda_packages_clear(&channel->packages);
 	return 0;
 }

@@ -24,7 +24,7 @@ struct conda_channel {
 	struct strv searched;
 	struct conda_packages packages;
 
-	/* Of the delivery under way. */
+	/* The state of the current download. */
 	enum conda_way way;
 	struct error first_failure;
 };

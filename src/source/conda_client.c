@@ -101,7 +101,7 @@ void conda_client_command(const struct conda_client *client, const char *const *
 	for (size_t i = 0; i < COUNT(turned_off); i++)
 		environ_set(env, turned_off[i], "false");
 	environ_set(env, "CONDA_SUBDIR", platform->conda);
-	/* The toolkit is chosen for the user's wish, not for this machine's driver. */
+	/* The toolkit follows the user's request, not this machine's driver. */
 	environ_set(env, "CONDA_OVERRIDE_CUDA", "");
 	if (cache)
 		environ_set(env, "CONDA_PKGS_DIRS", cache);

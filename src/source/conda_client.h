@@ -3,7 +3,7 @@
  * channel conda-forge and holds no address of it.
  *
  * The least that a client must do is `search PATTERN --json` and `create --download-only
- * NAME=VERSION=BUILD...`. More is asked only of one that also tells its settings.
+ * NAME=VERSION=BUILD...`. We use more only if it also reports its settings.
  */
 #pragma once
 
@@ -27,7 +27,7 @@ struct conda_client {
 	char *program;
 	enum conda_dialect dialect;
 	struct strv caches;    /* the user's */
-	bool has_own_channels; /* its mirror has a secret that it does not tell, so we name no channel */
+	bool has_own_channels; /* it masks a secret in its mirror's URL, so we name no channel */
 };
 
 /* ERROR_UNREACHABLE without a client. */

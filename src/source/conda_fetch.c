@@ -1,4 +1,4 @@
-/* Getting packages: from the user's caches where they lie there, and otherwise through the client. */
+/* Getting packages: from the user's caches if they are there, and otherwise through the client. */
 #include "base/file.h"
 #include "base/path.h"
 #include "base/url.h"
@@ -164,7 +164,7 @@ static int start_client(struct conda_channel *channel, struct client_fetch *clie
 	return client_fetch_start(client_fetch, (const char *const *)argv.items, &env, err);
 }
 
-/* A client stops at its first failure, so that a package is missing does not make it the one at fault. */
+/* A client stops at its first failure, so a missing package is not necessarily the one that failed. */
 static int blame(const struct conda_channel *channel, const struct client_fetch *client_fetch,
 		 struct error *err)
 {
@@ -189,7 +189,7 @@ static int blame(const struct conda_channel *channel, const struct client_fetch 
 	return conda_client_failure(&channel->client, &client_fetch->client, ERROR_FAILED, task, err);
 }
 
-/* What a failed download has said is nearer the cause than what a solver says afterwards. */
+/* A failed download's message is closer to the cause than the solver's message afterwards. */
 static int choose_next_way(struct conda_channel *channel, const struct client_fetch *client_fetch,
 			   struct error *err)
 {

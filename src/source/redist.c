@@ -166,7 +166,7 @@ static bool is_absent(struct source *source, const struct query *query, const st
 	return labels.len && !strv_has(&labels, query->label);
 }
 
-/* A manifest may be published anew, with other archives, so a cached one is the last resort. */
+/* A manifest may be republished with other archives, so a cached one is the last resort. */
 static int read_manifest(struct source *source, const char *location, struct strbuf *text, struct error *err)
 {
 	auto_free char *cached = cache_path(source, location);

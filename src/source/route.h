@@ -17,6 +17,6 @@ struct routes {
  */
 must_check int routes_address(const struct routes *routes, const struct component *archive, char **address,
 			      char **shown, struct error *err);
-/* After a failed download: gives its address up, and says whether another is worth trying. */
+/* After a failed download: marks its address as failed, and says whether another is worth trying. */
 bool routes_give_up(struct routes *routes, const struct component *archive, const struct error *failure);
 void routes_clear(struct routes *routes);

@@ -128,7 +128,8 @@ static bool has_minor(const struct strv *labels, struct version minor)
 	return false;
 }
 
-/* The runtime tells the minor; a folder may also have been made for a compiler, or for one library. */
+/* The runtime's version gives the minor; a folder may also have been made for a compiler, or for one library.
+ */
 static void add_minors(const struct wheel_index *wheel_index, struct strv *minors)
 {
 	vec_each (wheel, wheel_index)
