@@ -155,7 +155,7 @@ static int describe(struct wheel_index *wheel_index, char *const *picks, size_t 
 		strbuf_printf(&requirements, *version ? "==%s.*\n" : "%s\n", version);
 	}
 
-	int found = compile(wheel_index, requirements.data, "--generate-hashes", &lock, err);
+	int found = compile(wheel_index, strbuf_text(&requirements), "--generate-hashes", &lock, err);
 
 	if (found <= 0)
 		return found;

@@ -4,20 +4,13 @@ load ../support/common
 
 STORED=.local/state/cudaenv/sources
 
-# Makes the loopback server the source "nvidia", and names no source.
-serve_as_nvidia() {
-	serve
-	unset CUDAENV_SOURCE
-	export CUDAENV_NVIDIA_URL=$URL/good
-}
-
 # Removes a header from the prefix and the store, so that repair has to download it.
 damage() {
 	rm -rf "$VERSIONS"/*/include/cuda.h "$CUDAENV_ROOT/store"
 }
 
 @test "with no source named, install, lock, add, mirror and repair use CUDAENV_NVIDIA_URL" {
-	serve_as_nvidia
+	name_no_source
 	echo 13 >.cuda-version
 	expect 0 'installing 13.0.2 from nvidia' install --no-verify
 	expect_json info '[.source, .components[].source] | unique[]' nvidia
@@ -33,7 +26,8 @@ damage() {
 }
 
 @test "with CUDAENV_NVIDIA_URL set, nothing is requested from NVIDIA's hosts" {
-	serve_as_nvidia
+	name_no_source
+	URL=${CUDAENV_NVIDIA_URL%/good}
 	# A request for an https address would reach this proxy, and fail there.
 	export https_proxy=$URL
 	given 12.4 --profile compiler

@@ -6,7 +6,7 @@ load ../support/common
 	assert_output --partial 'the CUDA Toolkit EULA, the cuDNN licence'
 	expect 0 'cudaenv use 13.0.2' install 12.4-cudnn8 13.0
 	installed 12.4.1-cudnn8.9.7 12.4.1-cudnn9.10.2 13.0.2
-	expect_json list '.[2] | .cuda, .cudnn, .prefix, .source' "13.0.2 null $VERSIONS/13.0.2 $CUDAENV_SOURCE"
+	expect_json list '.[2] | .cuda, .cudnn, .prefix, .source' "13.0.2 null $VERSIONS/13.0.2 nvidia"
 	expect 0 'release 12.4' exec 12.4 -- nvcc --version
 	expect 0 'compile  passed' verify --all
 	expect 0 'removed 13.0.2' uninstall 13.0
@@ -27,8 +27,8 @@ load ../support/common
 @test "versions match by whole numbers, and the newest wins" {
 	expect_json install --dry-run 12.1 12.4 12 latest 12.4.0 cu118 '.[].name' '12.1.1 12.4.1 12.10.0 13.0.2 12.4.0 11.8.0'
 	expect 1 'the nearest are 12.4.0, 12.4.1, 12.10.0, 13.0.2' install 12.7
-	expect_json list --remote '.[0, -1].version' '11.8.0 13.0.2'
-	expect_json list --remote --cudnn '.[-3:][].version' '8.9.7 9.1.0 9.10.2'
+	expect_json list --remote '.[0, -1].version' '8.0.44 13.0.2'
+	expect_json list --remote --cudnn '.[-3:][].version' '9.1.0 9.10.2 9.11.0'
 }
 
 @test "a dry run shows the archives and writes nothing" {
@@ -132,7 +132,7 @@ load ../support/common
 	cudaenv install 12.4
 	run sqlite3 "$CUDAENV_ROOT/inventory.db" 'PRAGMA user_version; PRAGMA journal_mode;
 		SELECT count(*) FROM components; SELECT size FROM files WHERE path LIKE "%/cupti.h"; SELECT count(*) FROM checks'
-	assert_equal "${lines[*]}" '1 delete 5 5 6'
+	assert_equal "${lines[*]}" '2 delete 5 5 6'
 	expect_json info 12.4 '.components[0].name, .checks[1].status' 'cuda_cccl passed'
 }
 

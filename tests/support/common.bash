@@ -31,12 +31,27 @@ setup() {
 	export CUDAENV_SOURCE=$FIXTURES/mirror CUDAENV_CONDA=$SUPPORT/conda.py CUDAENV_SYSROOT=$T/system
 	export PATH=$BUILD:$FIXTURES/bin:/usr/bin:/bin:/usr/sbin:/sbin LD_LIBRARY_PATH=$FIXTURES/no-driver
 	mkdir "$CUDAENV_SYSROOT"
+	# The tests of install, lock, mirror, add and repair run as most users do.
+	case $BATS_TEST_FILENAME in
+	*/cli/install.bats | */cli/lock.bats | */cli/mirror.bats | */cli/requests.bats | */cli/healing.bats) name_no_source ;;
+	esac
+}
+
+# Names no source, and serves the stand-in mirror on loopback as the default source "nvidia".
+name_no_source() {
+	mkdir "$T/nvidia"
+	python3 "$SUPPORT/server.py" "$FIXTURES/mirror" "$T/nvidia" 3>&- &
+	NVIDIA_SERVER=$!
+	wait_for test -e "$T/nvidia/port"
+	unset CUDAENV_SOURCE
+	CUDAENV_NVIDIA_URL=http://127.0.0.1:$(cat "$T/nvidia/port")/good
 }
 
 teardown() {
-	if [[ -n ${SERVER-} ]]; then
-		kill "$SERVER"
-	fi
+	local server
+	for server in ${SERVER-} ${NVIDIA_SERVER-}; do
+		kill "$server"
+	done
 	chmod -R u+rwX "$T"
 }
 
