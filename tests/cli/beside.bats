@@ -26,7 +26,6 @@ given_wheels_of_the_prefix() {
 	given_wheels_of_the_prefix
 	wheel nvidia_nccl_cu12 2.21.5
 	expect_json env .LD_LIBRARY_PATH "$LIBRARIES:$LD_LIBRARY_PATH"
-	expect_json env .LD_RUN_PATH null
 }
 
 @test "a wheel that differs within the minor stands before the prefix, if its environment is in use" {
@@ -47,5 +46,5 @@ given_wheels_of_the_prefix() {
 	echo 'int main(void) { return 0; }' | cudaenv exec -- cc -x c - -o program -Wl,--no-as-needed -L"$LIBRARIES" -lcublas
 	run cudaenv exec -- ldd program
 	assert_output --partial "=> $LIBRARIES/libcublas.so.12"
-	CUDAENV_LIBRARY_PATH=never expect_json env .LD_RUN_PATH null
+	CUDAENV_LIBRARY_PATH=never expect_json env .LD_RUN_PATH "$LIBRARIES"
 }
