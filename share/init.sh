@@ -1,7 +1,8 @@
 # shellcheck shell=sh
 _cudaenv_hook() {
 	set -- "$?"
-	eval "$(exec @SHIM@ hook sh "${_cudaenv_memo-}")"
+	# Most prompts change nothing, and a plain command costs the shell less than a command substitution.
+	@SHIM@ idle sh "${_cudaenv_memo-}" || eval "$(exec @SHIM@ hook sh "${_cudaenv_memo-}")"
 	return "$1"
 }
 

@@ -6,6 +6,7 @@
  *   cudaenv-shim hook SHELL MEMO         print the code of one step of the prompt hook
  *   cudaenv-shim use SHELL MEMO WORD...  the same, after what `cudaenv use WORD...` asks for
  *   cudaenv-shim enter SHELL MEMO        the same, after a script's cd
+ *   cudaenv-shim idle SHELL MEMO         exit with 0 if a step would do nothing, and silently with 1 if not
  *   nvcc-guard NVCC ARG...               (through a link) see shell/guard.h
  *   real-ld ARG...                       likewise
  */
@@ -120,6 +121,19 @@ static int run_hook(int argc, char **argv, struct error *err)
 	return 0;
 }
 
+static bool is_idle(const char *shell_name, const char *memo)
+{
+	scoped(roots) roots = {0};
+	scoped(hook) hook = {0};
+	struct error ignored;
+	enum shell shell;
+
+	if (shell_parse(shell_name, &shell, &ignored) < 0 || roots_init(&roots, NULL, &ignored) < 0)
+		return false;
+	hook_step(&hook, &roots, shell, memo, HOOK_CHECK);
+	return hook.is_idle;
+}
+
 static int run(int argc, char **argv, struct error *err)
 {
 	const char *name = path_name(argv[0]);
@@ -139,6 +153,8 @@ int main(int argc, char **argv)
 	if (argc < 1)
 		return 2;
 	shim_origin_follow(argv);
+	if (argc == 4 && text_ends(argv[0], "cudaenv-shim") && text_is(argv[1], "idle"))
+		return !is_idle(argv[2], argv[3]);
 	if (run(argc, argv, &err) == 0)
 		return 0;
 	print_message("cudaenv", err.message);

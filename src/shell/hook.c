@@ -135,22 +135,17 @@ static void export_changes(struct strbuf *code, enum shell shell, const struct s
 		shell_export(code, shell, *name, environ_get(env, *name));
 }
 
-/* True at most prompts, which then need no copy of the environment. */
-static bool has_nothing_to_tidy(const struct activation *wanted, const struct strv *memo)
-{
-	const char *ours = activation_value(wanted, "PATH");
-
-	for (size_t i = 1; i < memo->len; i++)
-		if (!is_wanted(wanted, memo->items[i], strcspn(memo->items[i], "=")))
-			return false;
-	return !ours || text_after(text_after(setting("PATH") ?: "", ours) ?: "", OS_LIST);
-}
-
 /* For an activation that is applied already. Returns whether `env` has changed. */
 static bool tidy(struct hook *hook, const struct activation *wanted, const struct strv *memo,
 		 struct strv *env)
 {
-	if (has_nothing_to_tidy(wanted, memo))
+	const char *ours = activation_value(wanted, "PATH");
+	bool has_stale = false;
+
+	for (size_t i = 1; i < memo->len; i++)
+		has_stale |= !is_wanted(wanted, memo->items[i], strcspn(memo->items[i], "="));
+	/* Most prompts need no copy of the environment. */
+	if (!has_stale && (!ours || text_after(text_after(setting("PATH") ?: "", ours) ?: "", OS_LIST)))
 		return false;
 	environ_init(env);
 
@@ -198,6 +193,10 @@ void hook_step(struct hook *hook, const struct roots *roots, enum shell shell, c
 	bool is_new_message = !text_is(remembered.items[0], message_hash);
 	bool switches = afresh || !activation_is_applied(&wanted, &own);
 
+	if (cause == HOOK_CHECK) {
+		hook->is_idle = !switches && !is_new_message && !tidy(hook, &wanted, &remembered, &env);
+		return;
+	}
 	if (message && is_new_message)
 		strv_add(&hook->messages, message);
 	text_replace(&remembered.items[0], xstrdup(message_hash));

@@ -15,6 +15,7 @@
 
 enum hook_cause {
 	HOOK_PROMPT,
+	HOOK_CHECK,     /* only sets `is_idle` */
 	HOOK_USE,       /* the prefix goes first on the paths even if it is active, as at the first step */
 	HOOK_SCRIPT_CD, /* a folder with no pin changes nothing */
 };
@@ -23,6 +24,7 @@ struct hook {
 	struct reporter reporter; /* adds to `messages` */
 	struct strbuf code;
 	struct strv messages; /* for the user; only what is new */
+	bool is_idle;         /* a step at a prompt would do nothing */
 };
 
 /* `memo` is empty at the first step. */
