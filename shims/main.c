@@ -72,6 +72,12 @@ static int run_guard(char **argv, struct error *err)
 	environ_init(&env);
 	if ((is_linker ? guard_linker(&command, &env, err) : guard_nvcc(&command, &env, err)) < 0)
 		return -1;
+	/* gcc then prints the linker's command, from which CMake learns which linker it has. */
+	if (is_linker && strv_has(&command, "-v")) {
+		auto_free char *line = strv_join(&command, " ");
+
+		fprintf(stderr, "%s\n", line);
+	}
 	return process_become(command.items, &env, err);
 }
 

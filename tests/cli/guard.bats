@@ -41,6 +41,8 @@ two_toolkits() {
 	assert_equal "$(env -i ./first), $(env -i ./second)" '12.4 12.4, 12.4 12.4'
 	run readelf -d first
 	assert_output --partial "[$T/cuda-12.4/lib64:/mine]"
+	run -0 cudaenv exec -- gcc main.c -lcudart -Wl,-v
+	assert_line --regexp '^/[^ ]*/[^ ]*ld -rpath='
 	echo 'int main(void) {}' | LD_RUN_PATH='' cudaenv exec -- gcc -xc - -o other
 	run readelf -d other
 	refute_output --partial "$T"

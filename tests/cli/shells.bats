@@ -86,7 +86,8 @@ note"
 		cd a 2>/dev/null; cudaenv install --no-verify &>/dev/null; echo "$CUDA_HOME"'
 	assert_equal "${lines[*]}" "1 1 1 the system has it $VERSIONS/12.4.1"
 	given 13.0 --profile runtime
-	expect 127 "13.0.2 has no program 'nvcc'" exec 13.0 -- nvcc
+	run -127 cudaenv exec 13.0 -- nvcc
+	assert_output --partial "13.0.2 has no program 'nvcc'"
 }
 
 @test "an nvcc that conda puts in front is overtaken, and its variables are told of once" {
