@@ -93,7 +93,22 @@ static int try_sources(struct context *context, const struct spec *spec, const s
 	/* The user's own cuDNN replaces the one that was chosen. */
 	if (order->cudnn_files.len || order->request.spec.libraries[LIBRARY_CUDNN].wanted)
 		spec_drop(&request.spec, LIBRARY_CUDNN);
-	return resolve(&(struct problem){&request, .sources = &context->sources}, &plan, &notes, err);
+	if (resolve(&(struct problem){&request, .sources = &context->sources}, &plan, &notes, err) < 0)
+		return -1;
+
+	/* A runfile is known from a table and not from a manifest, so a mirror may not have it. */
+	const struct component *runfile = plan.components.items;
+	struct source *source = runfile && runfile->format == FORMAT_RUNFILE
+					? sources_find(&context->sources, runfile)
+					: NULL;
+	int has = source ? source->kind->has_release(source, "cuda", version_text(plan.cuda).text,
+						     platform_of_machine(0), err)
+			 : 1;
+
+	if (!has)
+		return error_of(err, ERROR_MISSING, "%s has no CUDA %s", source->shown,
+				version_text(plan.cuda).text);
+	return has < 0 ? -1 : 0;
 }
 
 static void take_available(struct context *context, struct auto_choice *automatic,

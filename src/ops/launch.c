@@ -14,6 +14,9 @@ int launch_prepare(struct launch *launch, char *const *command, struct error *er
 	activation_apply(&activation, &launch->env);
 	/* Makes the shims that the command runs select the same prefix. */
 	environ_set(&launch->env, "CUDAENV_VERSION", launch->prefix->name ?: "system");
+	/* A loaded module may stand for another prefix of the same name. */
+	if (!text_is(setting("CUDAENV_MODULE"), launch->prefix->folder))
+		environ_set(&launch->env, "CUDAENV_MODULE", NULL);
 	/* tcsh's alias sets this for every command, but a script that the command runs has no such alias. */
 	environ_set(&launch->env, "CUDAENV_SHELL", NULL);
 	if (launch_gpu(launch, err) < 0 || launch_python(launch, err) < 0)

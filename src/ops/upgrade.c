@@ -1,6 +1,7 @@
 #include "ops/upgrade.h"
 #include "select/pin.h"
 #include "store/assemble.h"
+#include "store/lost_found.h"
 
 static int open_global(struct locking *locking, struct error *err)
 {
@@ -109,6 +110,8 @@ static void remove_new_prefix(const struct context *context, const struct prefix
 	bool removed;
 
 	if (workspace_open(&workspace, prefix->root, "upgrade", &err) < 0 ||
+	    lost_found_save_prefix(&(struct lost_found){prefix->root, context->reporter}, prefix->folder,
+				   &err) < 0 ||
 	    assemble_withdraw(prefix->folder, &err) < 0 ||
 	    assemble_finish_removal(prefix->folder, &removed, &err) < 0)
 		report(context->reporter, "warning: %s; 'cudaenv uninstall %s' removes the new prefix",

@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 
 import compiles
+import environments
 import installs
 import latency
 from measure import serving
@@ -15,11 +16,11 @@ from measure import serving
 COMPILES = [compiles.nine_targets, compiles.causal_conv1d, compiles.flash_attn]
 MAIN = [
     installs.throttled, installs.loopback, installs.conda, installs.wheels, installs.one_block,
-    latency.start_up, latency.shim, *COMPILES,
+    latency.start_up, latency.shim, environments.first_run, *COMPILES,
 ]
 MORE = [
     installs.static, installs.further_prefix, installs.memory, installs.disk,
-    latency.hook, latency.pyenv, latency.scale,
+    latency.hook, latency.pyenv, latency.scale, environments.attached_start,
 ]
 
 parser = argparse.ArgumentParser(prog="make bench MIRROR=FOLDER BENCH_FLAGS=...", description=__doc__)
@@ -30,7 +31,7 @@ parser.add_argument("--wheels", type=os.path.abspath, help="a folder of CUDA 13.
 parser.add_argument("--portable", type=os.path.abspath, help="the cudaenv of `make portable`, for one more row")
 parser.add_argument("--toolkit", type=os.path.abspath, help="an installed CUDA to compile with, instead of --spec")
 parser.add_argument("--sources", type=os.path.abspath, help="holds the unpacked sdists of causal-conv1d and flash-attn")
-parser.add_argument("--python", default=sys.executable, help="a Python with torch, to run their setup.py")
+parser.add_argument("--python", default=sys.executable, help="a Python with torch, in a virtual environment")
 parser.add_argument("--runs", type=int, default=3, help="of each unthrottled install, and of the nine-target file")
 parser.add_argument("--only", nargs="+", choices=["main", "more", *(each.__name__ for each in MAIN + MORE)])
 options = parser.parse_args()
@@ -38,7 +39,8 @@ chosen = [
     each for each in MAIN + MORE
     if not options.only or {each.__name__, "main" if each in MAIN else "more"} & set(options.only)
 ]
-needs_mirror = not options.toolkit or any(each not in COMPILES for each in chosen)
+no_mirror = [installs.conda, installs.wheels, environments.first_run, environments.attached_start]
+needs_mirror = any(each not in no_mirror + (COMPILES if options.toolkit else []) for each in chosen)
 if needs_mirror and not Path(options.mirror, "cuda/redist").is_dir():
     parser.error(f"'{options.mirror}' has no cuda/redist; 'cudaenv mirror FOLDER 12.6 --static' makes a mirror")
 options.home = str(Path.home())

@@ -22,8 +22,8 @@ DRIVERS = [("520.61.05", 11080), ("535.230.02", 12020), ("550.54.15", 12040), ("
 PROJECTS = [("2.4.1", "11.8"), ("2.4.1", "12.1"), ("2.6.0", "12.4"), ("2.8.0", "12.6"), ("2.9.0", "13.0"),
             "", "torch", "torch==2.4.1", "torch==2.9.0+cu130", "cupy-cuda12x"]
 INSTALLED = [[], [["11.8"]], [["12.4-cudnn9"]], [["12.1"], ["13.0"]], [["12.4", "--profile", "runtime"], ["11.8"]]]
-LOGS = ["error while loading shared libraries: libcudart.so.{major}: cannot open shared object file",
-        "nvcc: command not found"]
+NO_RUNTIME = "error while loading shared libraries: libcudart.so.{major}: cannot open shared object file"
+NO_COMPILER = "nvcc: command not found"
 
 
 def put(path, text):
@@ -121,12 +121,15 @@ class Case:
         # Without evidence, any toolkit that fits is as good as the default.
         if "only a default" in suggested.stderr:
             return
-        for other in json.loads(self.must("list", "--json").stdout):
+        prefixes = json.loads(self.must("list", "--json").stdout)
+        for other in prefixes:
             findings = self.findings("doctor", CUDAENV_VERSION=other["name"])
             self.check_remedies(findings, chosen | {best}, needs_compat)
-        for log in LOGS:
-            findings = self.findings("explain", text=log.format(major=best[:2]), CUDAENV_VERSION="system")
-            self.check_remedies(findings, chosen | {best}, needs_compat)
+        # A built program only has to run, so for that log a prefix without nvcc is a right answer too.
+        to_run = {minor(other["cuda"]) for other in prefixes if not Path(other["prefix"], "bin/nvcc").exists()}
+        for log, also in (NO_RUNTIME.format(major=best[:2]), to_run), (NO_COMPILER, set()):
+            findings = self.findings("explain", text=log, CUDAENV_VERSION="system")
+            self.check_remedies(findings, chosen | {best} | also, needs_compat)
 
 
 def main():
