@@ -23,8 +23,8 @@ char *demand_of_need(const struct need *need)
 
 char *demand_of_driver(const struct driver *driver)
 {
-	return xasprintf("the driver%s%s serves CUDA up to %s", *driver->release ? " " : "", driver->release,
-			 version_text(driver->cuda).text);
+	return xasprintf("the driver%s%s supports CUDA up to %s", *driver->release ? " " : "",
+			 driver->release, version_text(driver->cuda).text);
 }
 
 char *demand_of_gpu(const struct compat *compat, const struct gpu *gpu)

@@ -47,10 +47,11 @@ static void print_summary(const struct examination *seen)
 	const struct driver *driver = &seen->driver;
 	const struct selection *selection = &seen->selection;
 
-	print_row("driver", driver->cuda.count ? xasprintf("%s%sserves CUDA up to %s (what nvidia-smi shows)",
-							   driver->release, *driver->release ? ", " : "",
-							   version_text(driver->cuda).text)
-					       : xstrdup("none, or it cannot be loaded"));
+	print_row("driver",
+		  driver->cuda.count
+			  ? xasprintf("%s%ssupports CUDA up to %s (what nvidia-smi shows)", driver->release,
+				      *driver->release ? ", " : "", version_text(driver->cuda).text)
+			  : xstrdup("none, or it cannot be loaded"));
 	print_row("toolkit", describe_toolkit(seen));
 	if (selection->prefix.name)
 		print_row("",

@@ -21,7 +21,10 @@ char *doctor_path_without(const char *folder)
 	return xasprintf("take %s off PATH", folder);
 }
 
-/* DLLs of one major have one name, so another toolkit's can stand in for the selected one's unnoticed. */
+/*
+ * The DLLs of one major version share a name, so another toolkit's may be loaded instead of the selected
+ * one's.
+ */
 void doctor_check_loader(struct examination *examination)
 {
 	const struct prefix *prefix = &examination->selection.prefix;
@@ -42,7 +45,7 @@ void doctor_check_loader(struct examination *examination)
 	}
 }
 
-/* CUDA_PATH, which takes the link's place, is judged with the other variables. */
+/* Windows has no system link. CUDA_PATH does its job, and is checked with the other variables. */
 void doctor_check_link(struct examination *examination)
 {
 	(void)examination;

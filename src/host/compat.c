@@ -73,7 +73,7 @@ bool compat_build_serves(struct version built, struct version cuda, struct versi
 	/* Before CUDA 11, and for cuDNN 8.0, each CUDA minor had a build of its own. */
 	bool by_minor = cuda.part[0] < 11 || version_matches(library, version_of("8.0"));
 
-	/* Manifests say "cuda10" for builds that serve 10.2 alone. */
+	/* Manifests say "cuda10" for builds that work only with 10.2. */
 	if (built.count == 1 && built.part[0] == 10)
 		built = version_of("10.2");
 	return version_compare_shared(version_cut(built, by_minor ? 2 : 1), cuda) == 0;
@@ -124,7 +124,7 @@ char *compat_driver_problem(const struct compat *compat, const struct driver *dr
 
 	if (compat_driver_fit(driver, cuda) != DRIVER_TOO_OLD)
 		return NULL;
-	return xasprintf("the driver%s%s serves CUDA up to %s; CUDA %s needs %s%s%s",
+	return xasprintf("the driver%s%s supports CUDA up to %s; CUDA %s needs %s%s%s",
 			 *driver->release ? " " : "", driver->release, version_text(driver->cuda).text,
 			 version_text(cuda).text, *least ? "driver " : "a newer one", least,
 			 *least ? " or later" : "");
@@ -165,7 +165,10 @@ char *compat_cudnn_problem(const struct compat *compat, const struct driver *dri
 			   struct version cuda)
 {
 	const struct table *table = &compat->cudnn;
-	/* Floors only ever rise, so a cuDNN newer than the table has at least those of its last row. */
+	/*
+	 * Minimum requirements only rise, so a cuDNN newer than the table needs at least what the last row
+	 * needs.
+	 */
 	struct version newest = version_of(table->items[table->len - 1].items[0]);
 	struct version known = version_compare_shared(cudnn, newest) > 0 ? newest : cudnn;
 	const char *least_cc = minor_cell(table, known, "cc_min");

@@ -1,5 +1,7 @@
-/* What goes with what: questions to the tables of share/. A release newer than the tables gets the benefit of
- * the doubt. */
+/*
+ * Which drivers, GPUs, toolkits and libraries work together, from the tables in share/. A release newer than
+ * the tables is assumed to work.
+ */
 #pragma once
 
 #include "base/data.h"
@@ -32,16 +34,23 @@ const char *compat_gpu_cell(const struct compat *compat, struct version cc, cons
 /* A driver whose version is not known fits. */
 enum driver_fit compat_driver_fit(const struct driver *driver, struct version cuda);
 enum gpu_fit compat_gpu_fit(const struct compat *compat, struct version cc, struct version cuda);
-/* The newest architecture that the tables say this toolkit compiles and this GPU can take; empty if none. */
+/*
+ * The newest architecture that this toolkit compiles for and this GPU runs, according to the tables; empty if
+ * none.
+ */
 struct version compat_best_architecture(const struct compat *compat, struct version cc, struct version cuda);
-/* Whether a build made for CUDA `built` ("11.2", "12") serves this toolkit. `library` is cuDNN's version, if
- * it is cuDNN. */
+/*
+ * Whether a build made for CUDA `built` ("11.2", "12") works with this toolkit. `library` is cuDNN's version,
+ * if the build is cuDNN.
+ */
 bool compat_build_serves(struct version built, struct version cuda, struct version library);
 bool compat_cudnn_exists(const struct compat *compat, struct version cudnn, struct version cuda);
-/* False if the library's release is known to have no build for this toolkit, though its manifest hides that.
+/*
+ * False if this release of the library is known to have no build for this toolkit, although its manifest
+ * suggests one.
  */
 bool compat_library_may_serve(const char *library, struct version release, struct version cuda);
-/* The first driver branch that serves the toolkit in full; empty if the tables do not know it. */
+/* The first driver branch that fully supports the toolkit; empty if the tables do not have it. */
 struct version compat_driver_branch(struct version cuda);
 
 /* Each gives a sentence about what does not fit, or NULL if it does. */
@@ -49,7 +58,7 @@ char *compat_driver_problem(const struct compat *compat, const struct driver *dr
 char *compat_gpu_problem(const struct compat *compat, const struct gpu *gpu, struct version cuda);
 char *compat_cudnn_problem(const struct compat *compat, const struct driver *driver, struct version cudnn,
 			   struct version cuda);
-/* The same for any row of the libraries. */
+/* The same for any library in library_table. */
 char *compat_library_problem(const struct compat *compat, const struct driver *driver, int library,
 			     struct version release, struct version cuda);
 /* "CUDA 8.0 to 12.9" or "CUDA 12.8 or later". */

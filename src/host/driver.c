@@ -132,7 +132,10 @@ int driver_probe(struct driver *driver, bool initialise, int timeout_ms, struct 
 
 	if (answers)
 		memcpy(driver, child.output.data + (answers - 1) * sizeof(*driver), sizeof(*driver));
-	/* Without NVML the library's file name tells the release, except for the libcuda.so.1.1 of WSL2. */
+	/*
+	 * Without NVML, the driver's release comes from the library's file name, except for WSL2's
+	 * libcuda.so.1.1.
+	 */
 	suffix = text_after(path_name(driver->library), "libcuda.so.");
 	if (!*driver->release && version_of(suffix).part[0] > 100)
 		snprintf(driver->release, sizeof(driver->release), "%s",

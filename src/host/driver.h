@@ -21,7 +21,7 @@ struct gpu {
 struct driver {
 	char library[1024];  /* the real path of the libcuda.so.1 that loads; "" if none does */
 	char release[80];    /* "580.95.05"; "" if it is not known */
-	struct version cuda; /* the highest CUDA that it serves in full */
+	struct version cuda; /* the newest CUDA version that it fully supports */
 	int nvml_error;
 	int init_error;   /* of cuInit, or 34 for a stub */
 	bool initialised; /* cuInit has answered; if it succeeded, `gpus` are those that programs see */
@@ -42,7 +42,7 @@ char *driver_trouble(const struct driver *driver);
 /* What the child of driver_probe does. */
 void driver_answer(int output, bool initialise);
 
-/* Each system's own. */
+/* These are defined in driver_posix.c and driver_windows.c. */
 extern const char driver_library[];
 /* How to get a driver. */
 extern const char driver_advice[];

@@ -3,7 +3,7 @@
 #include "host/driver.h"
 
 const char driver_library[] = "nvcuda.dll";
-const char driver_advice[] = "install NVIDIA's driver for this GPU, which takes an administrator";
+const char driver_advice[] = "install NVIDIA's driver for this GPU, which needs administrator rights";
 
 /* Only DCH drivers put it in System32. */
 void *driver_open_nvml(void)
@@ -18,7 +18,7 @@ int driver_run_child(struct process *child, bool initialise, struct error *err)
 {
 	auto_free char *self = path_of_self();
 
-	/* Starting a program takes a while here, which is not the driver's time. */
+	/* Starting a process is slow on Windows, and that time must not count against the driver. */
 	child->timeout_ms += 2000;
 	return process_run(child, ARGV(self, "__probe", "driver", initialise ? "compute" : "load"), err);
 }

@@ -6,7 +6,7 @@
 
 #include <ctype.h>
 
-/* Folders that cannot exist. What the loader makes of them shows its rules. */
+/* Folders that cannot exist. How the loader expands and searches them shows its rules. */
 #define PLAIN "/dev/null/plain"
 #define LIB "/dev/null/lib/"
 #define PLATFORM "/dev/null/platform/"
@@ -28,7 +28,7 @@ static void read_search_path(const struct strv *trace, const char *origin, struc
 	}
 }
 
-/* Has it look for a library that is nowhere. It only traces: the shell is not started. */
+/* Makes the loader search for a library that does not exist. It only traces, so the shell is not started. */
 static int ask_loader(struct loader_rules *rules, struct error *err)
 {
 	scoped(strv) env = {0};

@@ -39,7 +39,7 @@ static char *ask(const char *const *argv, const char *marker)
 static char *find_toolkit(const char *nvcc)
 {
 	auto_free char *real = realpath(nvcc, NULL);
-	/* A dry run prints nvcc's variables before it finds fault with the file. */
+	/* A dry run prints nvcc's variables before it complains about the input file. */
 	auto_free char *bin = !real || has_profile(real)
 				      ? path_parent(real ?: nvcc)
 				      : ask(ARGV(nvcc, "--dryrun", "/dev/null/none"), "#$ _HERE_=");

@@ -4,11 +4,11 @@
 #include "base/version.h"
 
 struct nvcc_origin {
-	char *toolkit; /* NULL if a wrapper does not tell */
+	char *toolkit; /* NULL if a wrapper does not reveal it */
 	struct version cuda;
 };
 
-/* An nvcc that lies in a toolkit is not run. Any other is asked, and compiles nothing. */
+/* An nvcc inside a toolkit is not run. Any other is run to ask where its toolkit is, and compiles nothing. */
 void nvcc_origin_init(struct nvcc_origin *origin, const char *nvcc);
 /* Whether `nvcc` is a link to the real program, which then looks for its toolkit beside the link and fails.
  */

@@ -8,7 +8,7 @@ enum {
 	TIMEOUT_MS = 5000
 };
 
-/* The first of a folder's lists of files that holds `entry`, by its name without `suffix`. */
+/* Finds the first file list in a folder that contains `entry`, and returns its name without `suffix`. */
 static char *find_list(const char *folder, const char *pattern, const char *suffix, const char *entry)
 {
 	scoped(strv) lists = {0};

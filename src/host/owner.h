@@ -1,4 +1,6 @@
-/* Which package a file belongs to. What a package owns is its manager's to change, never the user's. */
+/*
+ * Which package a file belongs to. Such a file should be changed through its package manager, never by hand.
+ */
 #pragma once
 
 /* The name of the wheel or the conda, Debian, RPM or pacman package that lists `path`, or NULL. */

@@ -25,7 +25,7 @@ static uint64_t number_at(const struct mapping *dll, uint64_t offset, size_t len
 	return number;
 }
 
-/* Where an address of the loaded DLL lies in its file; 0 if nowhere. */
+/* The file offset of an address in the loaded DLL; 0 if there is none. */
 static uint64_t offset_of(const struct mapping *dll, uint64_t header, uint64_t address)
 {
 	uint64_t section = header + OPTIONAL + number_at(dll, header + OPTIONAL_SIZE, 2);

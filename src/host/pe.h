@@ -5,5 +5,5 @@
 #include "base/mapping.h"
 #include "base/strv.h"
 
-/* Adds the names that it exports. What is no such DLL, or is cut short, is ERROR_CORRUPT. */
+/* Adds the names that it exports. A file that is truncated, or is not a 64-bit DLL, gives ERROR_CORRUPT. */
 must_check int pe_exports(const struct mapping *dll, struct strv *names, struct error *err);

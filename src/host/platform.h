@@ -11,7 +11,7 @@ struct platform {
 };
 
 must_check int platform_find(const char *name, const struct platform **platform, struct error *err);
-/* From CUDA 13 a Jetson takes the Arm server's archives; `cuda_major` may be 0 if it is not known. */
+/* From CUDA 13 a Jetson uses the archives for Arm servers. `cuda_major` is 0 if it is not known. */
 const struct platform *platform_of_machine(int cuda_major);
 /* Whether this machine runs that platform's programs. */
 bool platform_is_native(const struct platform *platform);

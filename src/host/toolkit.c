@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "host/system.h"
 
-/* The version behind the first `second` that follows `first` in a file. */
+/* The version after the first `second` that follows `first` in a file. */
 static struct version version_in(const char *path, const char *name, const char *first, const char *second)
 {
 	auto_free char *text = file_text(path, name);

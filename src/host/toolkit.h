@@ -1,9 +1,12 @@
-/* What a folder that holds a CUDA toolkit or a cuDNN says about itself. Nothing in it is run. */
+/* Reads the versions of the CUDA toolkit or cuDNN in a folder. Nothing in the folder is run. */
 #pragma once
 
 #include "model/library.h"
 
-/* From version.json, version.txt, the headers or the runtime's file name. Empty if it is no toolkit. */
+/*
+ * From version.json, version.txt, the headers or the runtime's file name. Empty if the folder is not a
+ * toolkit.
+ */
 struct version toolkit_version(const char *path);
 /* A library's version from its header. Empty if there is none. */
 struct version toolkit_header_version(const char *path, int library);

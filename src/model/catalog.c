@@ -97,7 +97,9 @@ static bool goes_by(const struct strv *names, const char *word)
 int catalog_resolve(const struct table *catalog, const char *word, struct strv *names, struct error *err)
 {
 	scoped(strv) known = {0};
-	/* A version or a file's ending would be cut off with the rest. */
+	/*
+	 * stem_of would also strip a version or a file extension, so only plain words are compared by stem.
+	 */
 	bool is_plain = text_is_word(word, "_-+"), found = false;
 
 	vec_each (row, catalog) {

@@ -1,4 +1,4 @@
-/* The components that may be installed (share/components.tsv), and the names that people have for them. */
+/* The components that can be installed (share/components.tsv), and their aliases. */
 #pragma once
 
 #include "base/data.h"
@@ -9,9 +9,9 @@ void catalog_load(struct table *catalog);
 const char *catalog_cell(const struct table *catalog, const char *name, const char *column);
 /* Whether it is part of the toolkit, unlike the libraries with releases of their own. */
 bool catalog_in_toolkit(const struct table *catalog, const char *name);
-/* The name that is shown and typed, which outlives NVIDIA's renaming. */
+/* The name that users see and type. It stays the same when NVIDIA renames a component. */
 const char *catalog_short_name(const struct table *catalog, const char *name);
-/* Finds a component under this name or under another that NVIDIA has had for it. */
+/* Finds a component under this name, or under another name that NVIDIA has used for it. */
 const struct component *catalog_find(const struct table *catalog, const struct components *list,
 				     const char *name);
 /* The smallest profile that holds it in that release. */

@@ -67,15 +67,15 @@ static bool is_label(const char *text)
 int component_check(const struct component *component, struct error *err)
 {
 	if (!is_label(component->name) || !is_label(component->version))
-		return error_set(err,
-				 "a component's name or version has characters that cannot stand in a path");
+		return error_set(
+			err, "a component's name or version has characters that are not allowed in a path");
 	if (!sha256_is_valid(component->sha256))
 		return error_set(err, "%s has no valid SHA-256", component->name);
 	if (component->size > MIB * 1024 * 64)
 		return error_set(err, "%s is larger than the limit of 64 GiB", component->name);
 	if (component_is_local(component) ? text_has_control(component->location)
 					  : !text_is_word(component->location, "._+-/:=~%"))
-		return error_set(err, "the address of %s has characters that cannot stand in one",
+		return error_set(err, "the address of %s has characters that are not allowed",
 				 component->name);
 	return 0;
 }

@@ -20,7 +20,7 @@ enum format {
 	FORMAT_WHEEL,
 };
 
-/* One component's share of one archive. A component may need several. */
+/* The part of one archive that belongs to one component. A component may need several archives. */
 struct component {
 	char *name, *version;
 	char sha256[SHA256_TEXT];
@@ -49,7 +49,7 @@ bool component_is_local(const struct component *component);
 void component_write(struct strbuf *out, const struct component *component, char separator);
 #define COMPONENT_FIELDS 6
 must_check int component_read(struct component *component, char *const *fields, struct error *err);
-/* Refuses names, versions and locations that could not safely stand in a path or a line. */
+/* Refuses names, versions and locations that are not safe in a path or in a line of a receipt. */
 must_check int component_check(const struct component *component, struct error *err);
 void component_clear(struct component *component);
 
@@ -65,7 +65,7 @@ bool components_have_hash(const struct components *list, const char *sha256);
 /* Whether no earlier component of the list has the same archive. */
 bool components_first_of_archive(const struct components *list, const struct component *component);
 bool components_remove(struct components *list, const char *name);
-/* Adds a copy of each that has this name; of all for NULL. */
+/* Adds a copy of each component with this name, or of all if it is NULL. */
 void components_add_named(struct components *list, const struct components *from, const char *name);
 void components_sort(struct components *list);
 void components_clear(struct components *list);

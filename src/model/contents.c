@@ -38,7 +38,7 @@ void contents_expand(const struct table *catalog, const struct request *request,
 		if (!strv_has(&request->without, row->items[0]))
 			expand_row(catalog, request, row->items[0], cuda, wanted);
 
-	/* The libraries have their headers wherever the toolkit has its own. */
+	/* The libraries get their headers whenever the toolkit gets its own. */
 	const struct component *runtime =
 		components_find(wanted, "cuda_cudart") ?: components_find(wanted, "toolkit");
 	bool gains_compiler =
@@ -102,7 +102,10 @@ void contents_request_of(const struct plan *plan, struct request *request)
 		request_wish(&request->implied, held->name, held->libraries_only, held->with_static);
 	}
 	request->with_static |= all_static;
-	/* An undivided toolkit does not say which components it stands for in another release. */
+	/*
+	 * A toolkit that came in one piece lists no components, so a profile says what to get of another
+	 * release.
+	 */
 	if (whole && !request_has_profile(request) && !components_find(&plan->components, "cuda_cudart")) {
 		request->runtime = whole->libraries_only;
 		request->profile = whole->libraries_only ? PROFILE_NONE : PROFILE_DEFAULT;
@@ -127,7 +130,7 @@ void contents_unite(const struct table *catalog, struct plan *plan, const struct
 
 	scoped(request) theirs = {0};
 
-	/* Neither side takes away what the other has. */
+	/* One plan's --without must not remove a component that the other plan has. */
 	request_copy(&theirs, &other->request);
 	for (size_t i = theirs.without.len; i--;)
 		if (components_find(&plan->components, theirs.without.items[i]))
@@ -142,7 +145,10 @@ void contents_unite(const struct table *catalog, struct plan *plan, const struct
 	plan->request.spec = spec;
 }
 
-/* A runfile before 11.0 has everything in one part, and conda's cudatoolkit every shared library. */
+/*
+ * A runfile before 11.0 is one piece with everything, and conda's cudatoolkit is one with all shared
+ * libraries.
+ */
 static const struct component *find_undivided(const struct table *catalog, const struct plan *plan,
 					      const char *name)
 {
@@ -202,7 +208,10 @@ char *contents_unmet(const struct table *catalog, const struct plan *plan, const
 		if (find_undivided(catalog, plan, *name))
 			return xasprintf("comes in one piece, from which %s cannot be left out",
 					 catalog_short_name(catalog, *name));
-		/* Of a base, the plan knows only what was asked. */
+		/*
+		 * The plan does not list the components of its base, so only its request shows that one is
+		 * absent.
+		 */
 		if (components_find(&plan->components, *name) ||
 		    (plan->base && !strv_has(&plan->request.without, *name)))
 			return xasprintf("has %s", catalog_short_name(catalog, *name));
@@ -235,7 +244,7 @@ char *contents_lost(const struct table *catalog, const struct plan *old, const s
 		struct component wish = {.name = held->name, .libraries_only = held->libraries_only};
 
 		loses_static |= held->with_static && !plan->request.with_static;
-		/* Releases move files between the compiler's components, so nvcc stands for them all. */
+		/* Releases move files between the compiler's components, so only nvcc is compared. */
 		if (catalog_in_toolkit(catalog, held->name) && !plan->base &&
 		    (catalog_profile(catalog, held->name, old->cuda) != PROFILE_COMPILER ||
 		     text_is(held->name, "cuda_nvcc")) &&

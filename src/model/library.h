@@ -1,18 +1,18 @@
 /*
- * The libraries that have versions of their own beside the toolkit's, a row each. The rows are C and not a
- * file of share/, since the hook reads them; what the sources call each is in share/components.tsv.
+ * The libraries, such as cuDNN, that are versioned separately from the toolkit. The table is in C and not in
+ * share/, because the hook reads it. Their names in each source are in share/components.tsv.
  */
 #pragma once
 
 #include "base/version.h"
 
-/* cuDNN is first, and the rest go by alphabet: the order in which a prefix's name has them. */
+/* cuDNN is first and the rest are alphabetical, which is their order in a prefix's name. */
 enum {
 	LIBRARY_CUDNN,
 	LIBRARY_COUNT = 9
 };
 
-/* How a library tells its version. */
+/* The signature of the function that returns a library's version. */
 enum version_call {
 	CALL_PROPERTY, /* int f(int which, int *part) */
 	CALL_RETURNS,  /* int f(void): major, minor and patch as decimal digits */
@@ -33,7 +33,7 @@ struct library {
 	enum version_call version_call;
 	bool always_named; /* it is never added to a prefix in place */
 	bool is_bundle;    /* the header has the version of one part, not of the release */
-	/* Its manifests give one address different hashes, so other sources are asked first. */
+	/* NVIDIA's manifests list conflicting hashes for the same file, so other sources are asked first. */
 	bool manifests_last;
 	const char *download; /* where to get one that no source has; may be NULL */
 };

@@ -34,7 +34,7 @@ static int read_archive(struct plan *plan, const struct strv *fields, struct err
 	if (component_is_local(component) || (colon && !text_is_word(colon + 1, "._+-=")))
 		return error_set(err, "the address of %s is not relative to a source", component->name);
 	if (!format_suits_location(component))
-		return error_set(err, "the format of %s, %s, is not that of %s", component->name,
+		return error_set(err, "the format of %s, %s, does not match its address %s", component->name,
 				 fields->items[3], component->location);
 	return 0;
 }
@@ -97,7 +97,7 @@ static int check_archive(const struct plan *plan, const struct component *archiv
 				 archive->version);
 	if (text_matches(archive->location, "*/linux-*/* */windows-*/*") &&
 	    !strstr(archive->location, folder))
-		return error_set(err, "its %s for %s is another platform's", archive->name, plan->platform);
+		return error_set(err, "its %s for %s is for another platform", archive->name, plan->platform);
 	for (const struct component *other = plan->components.items; other < archive; other++) {
 		bool same_bytes = text_is(other->sha256, archive->sha256);
 
@@ -164,7 +164,7 @@ static int read_beside(const char *pin_path, const char *suffix, struct lockfile
 	lockfile_clear(lock);
 	error_wrap(err, "cannot use %s", path);
 	return error_hint(err, err->kind == ERROR_TOO_NEW ? "upgrade cudaenv"
-							  : "'cudaenv lock --upgrade' writes it anew");
+							  : "'cudaenv lock --upgrade' writes a new one");
 }
 
 int lockfile_read(const char *pin_path, const struct spec *pin, struct lockfile *lock, struct error *err)

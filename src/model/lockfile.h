@@ -1,16 +1,20 @@
-/* .cuda-version.lock: the request beside a pin and, for each platform, the exact archives that it stands for.
+/*
+ * .cuda-version.lock: the request for a pin and, for each platform, the exact archives that it resolved to.
  */
 #pragma once
 
 #include "model/plan.h"
 
 #define LOCKFILE_SUFFIX ".lock"
-/* Where a new lock waits while its pin changes. It stands in for a lock that does not fit the pin. */
+/*
+ * A new lock is kept under this suffix while its pin changes. It is used if the main lock does not fit the
+ * pin.
+ */
 #define LOCKFILE_NEXT_SUFFIX LOCKFILE_SUFFIX ".next"
-/* Stands before the name of a user's file, which each colleague has in a place of their own. */
+/* The prefix for a local archive. The lock has only its name, because its path differs between colleagues. */
 #define LOCKFILE_FILE "file:"
 
-/* One plan a platform; all have the same versions and request. Empty: there is no lock. */
+/* One plan for each platform, all with the same versions and request. Empty if there is no lock. */
 struct lockfile {
 	VEC(struct plan);
 };

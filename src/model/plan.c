@@ -46,7 +46,7 @@ bool plan_fits_spec(const struct plan *plan, const struct spec *spec)
 	       spec_admits_libraries(spec, plan->libraries);
 }
 
-/* A lock names every component that a runfile might have; a receipt, those that it had. */
+/* A lock lists every component that a runfile might have, while a receipt lists only those that it had. */
 static bool runfile_lacked(const struct plan *plan, const struct plan *other, const struct component *part)
 {
 	return part->format == FORMAT_RUNFILE && components_have_hash(&plan->components, part->sha256) &&

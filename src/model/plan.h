@@ -1,5 +1,5 @@
 /*
- * What a prefix is made of, and the request that this answers. Every source ends in a plan, a receipt
+ * What a prefix is made of, and the request that it was made for. Every source produces a plan, a receipt
  * records one, and a lock file holds one for each platform.
  */
 #pragma once
@@ -8,7 +8,10 @@
 
 struct plan {
 	struct version cuda;
-	/* Empty for those that it lacks. One with no archive is the base's, or an adopted toolkit's. */
+	/*
+	 * Empty for a library that the plan lacks. A library with no archive comes from the base or the
+	 * adopted toolkit.
+	 */
 	struct version libraries[LIBRARY_COUNT];
 	char *platform;
 	char *source; /* the toolkit's: a source as it is shown, "file" or "adopted" */
@@ -17,7 +20,7 @@ struct plan {
 	struct request request; /* empty in a file of format 1 */
 };
 
-/* Sets the versions of the libraries that only its archives tell of. */
+/* Sets each library's version from its archives, where the plan does not have it yet. */
 void plan_find_libraries(struct plan *plan);
 void plan_drop_library(struct plan *plan, int library);
 /* Whether the library is part of its name, and not just added in place. */
@@ -28,7 +31,7 @@ struct spec plan_spec(const struct plan *plan);
 bool plan_reads_ccbin(const struct plan *plan);
 
 bool plan_fits_spec(const struct plan *plan, const struct spec *spec);
-/* Whether it has each of the very archives of `other`, with at least their options. */
+/* Whether it has every archive of `other`, by hash, with at least their options. */
 bool plan_holds(const struct plan *plan, const struct plan *other);
 
 void plan_copy(struct plan *to, const struct plan *from);

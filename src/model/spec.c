@@ -64,7 +64,7 @@ static const char *scan_library(const char *text, int *library, struct version *
 		if (!isdigit((unsigned char)*number))
 			return rest;
 		rest = scan_numbers(number, 4, version);
-		/* NVIDIA's fourth number is a build, of which a release has one. */
+		/* NVIDIA's fourth number is a build number, and each release has only one build. */
 		*version = version_cut(*version, 3);
 		return rest;
 	}
@@ -200,7 +200,7 @@ bool spec_admits_libraries(const struct spec *spec, const struct version *versio
 	return true;
 }
 
-/* 1 if it may match, -1 if it cannot, and 0 if the name tells nothing. */
+/* 1 if the prefix of that name may match, -1 if it cannot, and 0 if the name does not show its versions. */
 static int judge_name(const struct spec *spec, const char *name)
 {
 	struct spec named;

@@ -11,7 +11,7 @@ enum spec_kind {
 };
 
 enum {
-	LONGEST_NAME = 64 /* of a user's choice */
+	LONGEST_NAME = 64 /* for a name that the user chooses */
 };
 
 struct spec {
@@ -30,13 +30,13 @@ int spec_parse_library(const char *text, struct version *version);
 /* The spec that names exactly this pair; `cudnn` is empty without one. */
 struct spec spec_of(struct version cuda, struct version cudnn);
 struct spec spec_of_name(const char *name);
-/* These three keep the text of a name. */
+/* These three do not change the text of a SPEC_NAME. */
 void spec_set_cuda(struct spec *spec, struct version cuda);
 void spec_want(struct spec *spec, int library, struct version version);
 void spec_drop(struct spec *spec, int library);
 /* `spec` with the libraries of `added` too. A version that `added` gives replaces the one in `spec`. */
 struct spec spec_with_libraries(struct spec spec, const struct spec *added);
-/* Whether these versions, one for each row of the libraries, are among those that it asks for. */
+/* Whether the spec allows these library versions, which are indexed like library_table. */
 bool spec_admits_libraries(const struct spec *spec, const struct version *versions);
 /* Whether this is a name that cudaenv chose, for a prefix that may match. */
 bool spec_admits_name(const struct spec *spec, const char *name);

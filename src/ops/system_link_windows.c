@@ -1,6 +1,6 @@
 /*
- * Windows has no system link. Its place is taken by the user's own CUDA_PATH and PATH in the registry, which
- * every program gets that Explorer starts. What they were is noted in the registry too.
+ * Windows has no system link. `switch` sets the user's CUDA_PATH and PATH in the registry instead, which
+ * every program that Explorer starts inherits. Their previous values are saved in the registry too.
  */
 #include "base/os/registry_windows.h"
 #include "base/path.h"
@@ -16,7 +16,7 @@ enum {
 	LONGEST_VARIABLE = 32766
 };
 
-/* The user's PATH without the entries that the note lists as added. All else in it stays as it is. */
+/* The user's PATH without the entries that cudaenv added. Everything else in it is unchanged. */
 static int read_own_path(struct registry_text *path, struct registry_text *added, struct error *err)
 {
 	scoped(strv) entries = {0};
@@ -40,8 +40,8 @@ static void warn_if_overtaken(struct reporter *reporter)
 	if (nvcc)
 		report(reporter,
 		       "warning: the machine's PATH comes before yours, and has %s; CUDA_PATH is changed, "
-		       "but plain "
-		       "nvcc is that one wherever 'cudaenv use' or the hook has not run",
+		       "but the command nvcc still runs that one wherever 'cudaenv use' or the hook has not "
+		       "run",
 		       nvcc);
 }
 
@@ -68,7 +68,7 @@ int system_link_switch(const char *link, const char *target, struct reporter *re
 	if (strlen(both) > LONGEST_VARIABLE)
 		return error_set(err, "your PATH would be longer than the %d characters that Windows allows",
 				 LONGEST_VARIABLE);
-	/* In this order, a run that is cut short leaves nothing that --restore would not undo. */
+	/* In this order, --restore can undo everything that an interrupted run has done. */
 	if ((added.text ? registry_write(USER, "Path", path, err)
 			: registry_write(NOTE, "CUDA_PATH", before, err)) < 0 ||
 	    registry_write(NOTE, "added", (struct registry_text){ours}, err) < 0 ||

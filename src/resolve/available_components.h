@@ -12,7 +12,7 @@ struct available {
 	VEC(struct source_offer);
 };
 
-/* A source that fails is reported, and has nothing. `platform` may be NULL, for this machine's. */
+/* A source that fails is reported and skipped. `platform` may be NULL, for this machine's. */
 must_check int available_components(struct sources *sources, struct version cuda,
 				    const struct platform *platform, struct available *available,
 				    struct error *err);

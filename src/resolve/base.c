@@ -36,7 +36,7 @@ bool base_absorb(const struct table *catalog, struct plan *plan)
 	return true;
 }
 
-/* NVIDIA's installers give every tool, but a math library may be a package that is not installed. */
+/* NVIDIA's installers always include every tool, but each math library is a package that may be missing. */
 static void list_adopted(const struct table *catalog, const struct plan *plan, struct strv *borrowed)
 {
 	auto_free char *folder = prefix_library_folder(plan->base);
@@ -64,7 +64,8 @@ static int check_adopted(const struct request *asked, const struct plan *plan, s
 	    (!asked->with_static || path_holds(plan->base, "lib64/libcublas_static.a")))
 		return 0;
 	error_set(err,
-		  "%s is not cudaenv's to change, so --profile, --without and --static do not apply to it",
+		  "%s is adopted and cudaenv does not change it, so --profile, --without and --static do not "
+		  "apply to it",
 		  plan->base);
 	return error_hint(err, "--upgrade installs a toolkit of your own, and --name gives it a name");
 }

@@ -10,8 +10,8 @@ struct search {
 	struct version version; /* of `offered` */
 	struct components offered;
 	bool fits;
-	int least_gcc; /* what `offered` may need, if this system's libstdc++ is older */
-	char *misfit;  /* why the newest that serves the toolkit is passed over */
+	int least_gcc; /* the gcc whose libstdc++ `offered` may need; 0 if this system's is new enough */
+	char *misfit;  /* why the newest version for this toolkit was skipped */
 };
 
 static void search_clear(struct search *search)
@@ -36,7 +36,7 @@ static int ask_release(struct source *source, const struct search *search, const
 	return solver_ask(source, &query, offered, err);
 }
 
-/* 0 if the system's libstdc++ serves all the archives. */
+/* The gcc whose libstdc++ the archives need, or 0 if the system's is new enough. */
 static int lacking_gcc(const struct solver *solver, const struct components *offered)
 {
 	int least = 0;
@@ -49,7 +49,7 @@ static int lacking_gcc(const struct solver *solver, const struct components *off
 	return system && system < least ? least : 0;
 }
 
-/* In case nothing fits, the newest misfit is kept, or the one that asks least of libstdc++. */
+/* In case nothing fits, keeps the newest build, or else the build that needs the oldest libstdc++. */
 static int try_release(struct source *source, const char *label, void *context, struct error *err)
 {
 	struct search *search = context;
@@ -77,7 +77,7 @@ static int try_release(struct source *source, const char *label, void *context, 
 		return 0;
 	if (least_gcc && !misfit)
 		misfit = xasprintf(
-			"%s's %s %s may need the libstdc++ of gcc %d, and this system's is of gcc %d",
+			"%s's %s %s may need the libstdc++ of gcc %d, and this system's is from gcc %d",
 			source->shown, library_table[search->library].title, version_text(version).text,
 			least_gcc, machine_libstdcxx());
 	components_clear(&search->offered);
@@ -90,7 +90,7 @@ static int try_release(struct source *source, const char *label, void *context, 
 		return 0;
 	}
 	if (search->misfit)
-		strv_add_owned(solver->notes, xasprintf("%s; taking %s from %s", search->misfit,
+		strv_add_owned(solver->notes, xasprintf("%s; using %s from %s", search->misfit,
 							version_text(version).text, source->shown));
 	return 1;
 }
@@ -119,7 +119,7 @@ static int no_such_library(struct source *source, const struct search *search, c
 		 version_text(solver->plan->cuda).text, solver->platform->name,
 		 serving.len ? "; for that CUDA it has " : "", list);
 	if (library->download)
-		return error_hint(err, "download its tarball from %s, and give that with --with FILE",
+		return error_hint(err, "download its tarball from %s, and pass it as --with FILE",
 				  library->download);
 	return serving.len ? -1
 			   : error_hint(err, "name another source too (there are nvidia, conda and pypi), or "
@@ -135,7 +135,7 @@ static int ask(struct source *source, void *context, struct error *err)
 	if (release_find(source, library->name, search->asked, search->solver->platform, try_release, search,
 			 &labels, err) < 0)
 		return -1;
-	/* Another source may have a build that asks less of the system. */
+	/* Another source may have a build that works with an older libstdc++. */
 	return search->offered.len ? !search->least_gcc : no_such_library(source, search, &labels, err);
 }
 
@@ -148,13 +148,16 @@ static int ask_sources(struct search *search, struct version asked, struct error
 	if (sources_ask(search->solver->problem->sources, question, err) < 0 || !search->offered.len)
 		return -1;
 	if (search->least_gcc)
-		strv_add_owned(search->solver->notes, xasprintf("%s, but no source has one that asks less; "
-								"NVIDIA's own build is at the source pypi",
-								search->misfit));
+		strv_add_owned(search->solver->notes,
+			       xasprintf("%s, but no source has a build for an older libstdc++; the source "
+					 "pypi has NVIDIA's own build",
+					 search->misfit));
 	return 0;
 }
 
-/* Whether what is held is a version that the request allows, and a build for the plan's toolkit. */
+/*
+ * Whether the installed library has a version that the request allows, and is built for the plan's toolkit.
+ */
 static bool held_serves(const struct search *search, struct version asked)
 {
 	const struct plan *held = search->solver->held, *plan = search->solver->plan;
@@ -174,7 +177,7 @@ int solve_library(const struct solver *solver, const struct component *wish, str
 	const struct component *archive = components_find(&solver->held->components, wish->name);
 	bool keeps = held_serves(&search, asked), upgrade = solver->problem->upgrade;
 
-	/* A file of the user's is part of the request, and yields only to a spec that allows more. */
+	/* An upgrade keeps a library from the user's own file, unless the spec names a version for it. */
 	if (keeps && upgrade && (asked.count || !archive || !component_is_local(archive))) {
 		if (ask_sources(&search, asked, err) < 0 && err->kind != ERROR_MISSING)
 			return -1;

@@ -6,7 +6,7 @@ bool place_is_foreign(const struct roots *roots, const struct prefix *prefix)
 	return prefix->receipt.adopted || !text_is(prefix->root, roots->own);
 }
 
-/* The name of a component of which the two have different builds, or NULL. */
+/* The name of a component that has different builds in the two plans, or NULL. */
 static const char *find_conflict(const struct plan *ours, const struct plan *theirs)
 {
 	vec_each (archive, &theirs->components) {
@@ -19,7 +19,7 @@ static const char *find_conflict(const struct plan *ours, const struct plan *the
 		if (!theirs_has_all && !components_find_same(&ours->components, archive))
 			return archive->name;
 	}
-	/* Sources divide the compiler differently, and a runfile not at all. */
+	/* Each source splits the compiler into different components, and a runfile does not split it. */
 	if (!text_is(ours->base, theirs->base) || !text_is(ours->platform, theirs->platform) ||
 	    !components_find(&ours->components, "toolkit") !=
 		    !components_find(&theirs->components, "toolkit"))
@@ -27,7 +27,7 @@ static const char *find_conflict(const struct plan *ours, const struct plan *the
 	return NULL;
 }
 
-/* Stands for the archives that were asked for by hash: a lock's, or the user's files. */
+/* A name with a digest of the archives that were requested by hash: a lock's, or the user's files. */
 static char *name_beside(const struct order *order, const struct plan *plan)
 {
 	const struct plan *locked = order->lock ? lockfile_plan(order->lock, plan->platform) : NULL;
@@ -48,7 +48,7 @@ static int refuse_name(const struct prefix *namesake, const char *conflict, stru
 	error_set(err, "the name %s is taken by %s %s%s%s", namesake->name,
 		  theirs->adopted ? "the adopted" : "CUDA", theirs->adopted ?: plan_spec(&theirs->plan).text,
 		  conflict ? ", with another build of " : "", conflict ?: "");
-	return error_hint(err, "give the new prefix another with --name");
+	return error_hint(err, "choose another name with --name");
 }
 
 static bool has_same_versions(const struct prefix *prefix, const struct plan *plan)
@@ -69,7 +69,7 @@ static int try_name(const struct roots *roots, const struct order *order, const 
 	bool is_start = text_is(place->existing.folder, start->prefix.folder);
 	const char *conflict = find_conflict(plan, theirs);
 
-	/* An upgrade is asked to replace builds, and --without to take them away. */
+	/* --upgrade may replace the builds in the starting prefix, and --without may remove them. */
 	if (is_start && (start->in_place ? !order_has_files(order) || !conflict
 					 : order->upgrade && has_same_versions(&place->existing, plan)))
 		return 1;

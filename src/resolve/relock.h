@@ -8,7 +8,7 @@ struct relock {
 	const struct request *asked; /* with the pin as its spec */
 	const struct lockfile *old;
 	const struct plan
-		*installed; /* what the pin means here, so that a first lock moves nobody; may be NULL */
+		*installed; /* what the pin selects now, so that a first lock keeps it; may be NULL */
 	const struct strv *platforms; /* besides the old lock's */
 	struct sources *sources;
 	struct machine *machine; /* as for resolve */
@@ -16,6 +16,6 @@ struct relock {
 	bool takes_files; /* the user's files in `installed` replace the builds that the sources have */
 };
 
-/* `notes` also gains what has changed. */
+/* Also adds a description of each change to `notes`. */
 must_check int relock(const struct relock *task, struct lockfile *lock, struct strv *notes,
 		      struct error *err);

@@ -19,13 +19,13 @@ void solver_wishes(const struct solver *solver, struct version cuda, struct comp
 	struct request own = *request;
 	bool same_release = held->cuda.count && !version_compare(held->cuda, cuda);
 
-	/* A base has answered the profile. */
+	/* The base already provides the profile. */
 	if (held->base) {
 		own.profile = PROFILE_NONE;
 		own.runtime = false;
 	}
 	contents_expand(solver->catalog, &own, cuda, wanted);
-	/* By index, since needs have needs. */
+	/* By index, because the list grows as dependencies are added. */
 	for (size_t i = 0; i < wanted->len; i++) {
 		struct component wish = wanted->items[i];
 		scoped(strv) needs = {0};
@@ -55,7 +55,7 @@ int solver_keep(const struct solver *solver, const struct component *wish, struc
 			error_set(err, "this %s came from a source that has no static libraries", held->name);
 			return error_hint(err, "install from another source, under a --name of its own");
 		}
-		/* conda's cudatoolkit has no more than shared libraries to give. */
+		/* conda's cudatoolkit has only shared libraries. */
 		kept->libraries_only |= held->libraries_only && text_is(held->name, "toolkit") &&
 					held->format != FORMAT_RUNFILE;
 		serves = !gains_static || kind->statics == STATICS_INSIDE;
@@ -75,7 +75,9 @@ int solver_ask(struct source *source, const struct query *query, struct componen
 
 		if (wish->with_static && !held && source->kind->statics == STATICS_NONE)
 			return error_of(err, ERROR_MISSING, "%s has no static libraries", source->shown);
-		/* Another kind has another build, which does not go with what is held. */
+		/*
+		 * Another kind of source has a different build, which cannot be mixed with the installed one.
+		 */
 		if (!held || source_kind_of(held) == source->kind)
 			components_add(&wanted, wish);
 	}

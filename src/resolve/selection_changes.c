@@ -14,8 +14,10 @@ static void note(struct selection_changes *selection_changes, const struct roots
 		*vec_push(selection_changes) = (struct meaning){*spec, take(prefix)};
 }
 
-/* Each way to ask for the libraries from `library` on: not at all, or by any part of the version. A spec
- * that means nothing yet cannot move, and nor can a longer one. */
+/*
+ * Records every way to ask for the libraries from `library` on: not at all, or by any leading part of the
+ * version. A spec that selects nothing yet cannot change its selection, and neither can a longer one.
+ */
 static void note_libraries(struct selection_changes *selection_changes, const struct roots *roots,
 			   const struct plan *plan, const struct spec *spec, int library)
 {
@@ -49,7 +51,7 @@ void selection_changes_record(struct selection_changes *selection_changes, const
 
 		note_libraries(selection_changes, roots, plan, &spec, 0);
 	}
-	/* The shortest are those that people pin, and the ones to name. */
+	/* People pin the shortest specs, so those are reported first. */
 	vec_sort(selection_changes, compare_lengths);
 }
 
@@ -75,7 +77,7 @@ static char *tell(const struct selection_changes *selection_changes, const struc
 	auto_free char *lost = contents_lost(catalog, &old->receipt.plan, &new->receipt.plan);
 	bool same_root = text_is(old->root, new->root);
 
-	return xasprintf("%s now mean%s %s, in place of %s%s%s%s%s", list, specs.len == 1 ? "s" : "",
+	return xasprintf("%s now select%s %s instead of %s%s%s%s%s", list, specs.len == 1 ? "s" : "",
 			 new->name, old->name, same_root ? "" : " of ", same_root ? "" : old->root,
 			 *lost ? "; it lacks " : "", lost);
 }

@@ -1,4 +1,4 @@
-/* What an install changes of what specs mean, which the user is told. */
+/* Tells the user which specs select a different prefix after an install. */
 #pragma once
 
 #include "model/contents.h"
@@ -13,10 +13,13 @@ struct selection_changes {
 	VEC(struct meaning);
 };
 
-/* Before the install: notes which prefix each spec means that could come to mean one with this plan. */
+/* Before the install: records the prefix that each spec selects, for the specs that this plan would match. */
 void selection_changes_record(struct selection_changes *selection_changes, const struct roots *roots,
 			      const struct plan *plan);
-/* After it: adds a sentence for each prefix that has lost specs to another, with what that one lacks. */
+/*
+ * After the install: adds a note for each group of specs that now select another prefix, with what that
+ * prefix lacks.
+ */
 void selection_changes_describe(struct selection_changes *selection_changes, const struct roots *roots,
 				const struct table *catalog, struct strv *notes);
 void selection_changes_clear(struct selection_changes *selection_changes);

@@ -12,11 +12,14 @@ struct solver {
 	struct strv *notes;
 };
 
-/* Adds what the request wants of that release, and what the new ones among those need. */
+/* Adds the components that the request wants from that release, and the dependencies of the new ones. */
 void solver_wishes(const struct solver *solver, struct version cuda, struct components *wanted);
-/* Adds the held archives of a wish to the plan, with its options too. Returns 1 if they serve it in full. */
+/*
+ * Adds the installed archives of `wish` to the plan, with the options of both. Returns 1 if nothing more is
+ * needed.
+ */
 must_check int solver_keep(const struct solver *solver, const struct component *wish, struct error *err);
-/* Asks a source for those of the wishes that its kind could serve. */
+/* Asks a source for the wanted components that its kind can provide. */
 must_check int solver_ask(struct source *source, const struct query *query, struct components *offered,
 			  struct error *err);
 /* Adds the offered archives that the plan lacks. */

@@ -1,4 +1,4 @@
-/* What an install goes on from: a lock, a prefix that matches, or the same toolkit with other libraries. */
+/* What an install starts from: a lock, a prefix that matches, or the same toolkit with other libraries. */
 #include "base/path.h"
 #include "host/platform.h"
 #include "resolve/base.h"
@@ -16,12 +16,6 @@ bool order_has_files(const struct order *order)
 	return order->cudnn_files.len || order->library_files.len;
 }
 
-bool order_is_plain(const struct order *order)
-{
-	return !request_has_contents(&order->request) && !order_has_files(order) && !order->runfile &&
-	       !order->name && !order->host_compiler && !order->upgrade && !order->no_fixups;
-}
-
 void order_clear(struct order *order)
 {
 	request_clear(&order->request);
@@ -29,7 +23,7 @@ void order_clear(struct order *order)
 	strv_clear(&order->library_files);
 }
 
-/* The request of `held` and the order's, as one. */
+/* Merges the request of `held` with the order's. */
 static void merge_requests(const struct starting *state)
 {
 	struct start *start = state->start;
@@ -71,8 +65,10 @@ static int start_from_lock(const struct starting *state, struct error *err)
 	return 0;
 }
 
-/* The installed toolkit with the most of the spec's libraries. A new prefix takes its release, so that it
- * moves no project that resolves to that one. */
+/*
+ * Finds the installed toolkit with the most of the spec's libraries. The new prefix uses the same release, so
+ * that projects which select that toolkit do not move to another release.
+ */
 static int find_sibling(const struct starting *state, struct error *err)
 {
 	const struct spec *asked = &state->order->request.spec;
@@ -98,7 +94,7 @@ static int find_sibling(const struct starting *state, struct error *err)
 	return 0;
 }
 
-/* A library of the old prefix's name that is not asked for stays out of the new one. */
+/* A library in the old prefix's name is left out of the new prefix, unless the spec asks for it. */
 static void drop_unasked_libraries(struct plan *held, const struct spec *asked)
 {
 	library_each (i)
@@ -114,7 +110,7 @@ static int refuse_to_unname(const struct starting *state, struct error *err)
 		if (library_find(*name) >= 0 &&
 		    plan_names_library(&prefix->receipt.plan, library_find(*name))) {
 			error_of(err, ERROR_USAGE,
-				 "%s is part of the name of %s, and cannot be taken from it",
+				 "%s is part of the name of %s, and cannot be removed from it",
 				 library_table[library_find(*name)].title, prefix->name);
 			return error_hint(
 				err,
@@ -129,7 +125,7 @@ static void start_upgrade(const struct starting *state)
 	struct plan *held = &start->held;
 	bool is_ours = !held->base && !place_is_foreign(state->roots, &start->prefix);
 
-	/* What is adopted has no archives to tell of its contents. */
+	/* An adopted toolkit has no archives from which to work out its contents. */
 	if (start->prefix.receipt.adopted || (held->base && !base_absorb(state->catalog, held))) {
 		held->request.profile = PROFILE_DEFAULT;
 		held->request.spec = plan_spec(held);
@@ -139,7 +135,7 @@ static void start_upgrade(const struct starting *state)
 				spec_want(&held->request.spec, i, version_cut(held->libraries[i], 1));
 	}
 	merge_requests(state);
-	/* Of a toolkit that is not ours, the upgrade is one of our own even if it is no newer. */
+	/* Upgrading a shared or adopted toolkit installs a private copy, even at the same version. */
 	if (!is_ours) {
 		held->cuda = (struct version){0};
 		free(take(held->base));
@@ -221,7 +217,7 @@ static int start_from_installed(const struct starting *state, struct error *err)
 
 	if (!prefix->name && find_sibling(state, err) < 0)
 		return -1;
-	/* Libraries that were adopted without a compiler are no toolkit to go on from. */
+	/* An adopted folder with libraries but no compiler is not a starting point. */
 	if (prefix->receipt.adopted && spec->kind == SPEC_VERSION && path_is_folder(prefix->path) &&
 	    !path_holds(prefix->path, PREFIX_NVCC))
 		prefix_clear(prefix);
@@ -264,7 +260,7 @@ int place_start(const struct roots *roots, const struct table *catalog, const st
 	if (order->lock ? start_from_lock(&state, err) < 0
 			: roots && !order->runfile && start_from_installed(&state, err) < 0)
 		return -1;
-	/* A change in place renames nothing, whatever spec has led to the prefix. */
+	/* A change in place keeps the prefix's own spec, whichever spec selected it. */
 	if (start->serves || start->in_place)
 		start->request.spec =
 			*start->held.request.spec.text ? start->held.request.spec : plan_spec(&start->held);

@@ -49,7 +49,7 @@ bool program_leads_to(const char *path, const char *shim)
 	       memcmp(present.data, wanted.data, wanted.len) == 0;
 }
 
-/* Only a shim knows the name of that copy. */
+/* Only a shim contains the string SHIM_COPY. */
 bool program_is_own_link(const char *path)
 {
 	scoped(strbuf) bytes = {0};

@@ -1,10 +1,10 @@
-/* The system's places. */
+/* The default locations on Windows. */
 #include "base/os/registry_windows.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "select/roots.h"
 
-/* Any user may make a folder in ProgramData, so none is believed unless CUDAENV_SHARED names it. */
+/* Any user can make a folder in ProgramData, so none is trusted unless CUDAENV_SHARED names it. */
 const char roots_shared[] = "";
 
 static char *in_local_data(const char *name)
@@ -14,7 +14,7 @@ static char *in_local_data(const char *name)
 	return local ? path_join(local, name) : home ? xasprintf("%s/AppData/Local/%s", home, name) : NULL;
 }
 
-/* An IDE starts shims without the variable that made their root. */
+/* An IDE may start shims without CUDAENV_ROOT. */
 char *roots_own(const char *shim_root)
 {
 	scoped(strv) shared = {0};

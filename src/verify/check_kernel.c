@@ -1,4 +1,4 @@
-/* Compiles share/kernel.cu with machine code and PTX in one program, and runs it as each. */
+/* Compiles share/kernel.cu with machine code and PTX in one program, and runs it once from each. */
 #include "base/environ.h"
 #include "base/file.h"
 #include "base/interrupt.h"
@@ -20,8 +20,10 @@ void check_run_skip_runs(struct check_run *check_run, const char *why)
 	check_run_record(check_run, "ptx", "skipped", "%s", why);
 }
 
-/* The newest architecture that nvcc lists and the GPU can take. Toolkits before 11.1 list none, so the tables
- * serve. */
+/*
+ * The newest architecture that nvcc lists and the GPU runs. Toolkits before 11.1 list none, so the tables are
+ * used.
+ */
 static int choose_architecture(struct check_run *check_run, const char *nvcc, struct version *best,
 			       struct error *err)
 {
@@ -87,7 +89,10 @@ static int compile(struct check_run *check_run, const char *nvcc, const char *fo
 	auto_free char *option = number ? xasprintf("-arch=sm_%d", number) : NULL;
 	scoped(process) process = {.env = &check_run->env, .folder = folder, .timeout_ms = CHECK_TIMEOUT_MS};
 
-	/* Relative, since nvcc hands it to a shell, whatever characters the root's path has. */
+	/*
+	 * Relative, because nvcc passes it to a shell, and the data directory's path may have special
+	 * characters.
+	 */
 	environ_set(&check_run->env, "TMPDIR", ".");
 	if (file_create(path, source, strlen(source), 0644, err) < 0 ||
 	    process_run(&process, ARGV(nvcc, "-o", KERNEL_PROGRAM, "kernel.cu", option), err) < 0)
@@ -109,12 +114,11 @@ static void record_launch_error(struct check_run *check_run, const char *name, i
 
 	if (code == CUDA_ERROR_NEW_PTX && text_is(name, "ptx") &&
 	    compat_driver_fit(driver, cuda) == DRIVER_SAME_MAJOR)
-		check_run_record(
-			check_run, name, "skipped",
-			"a limit: this driver compiles PTX up to CUDA %s, so build with -arch=sm_%d%d "
-			"or -arch=native%s",
-			version_text(driver->cuda).text, driver->gpus[0].cc.part[0],
-			driver->gpus[0].cc.part[1], check_run_compat_advice(check_run));
+		check_run_record(check_run, name, "skipped",
+				 "this driver only compiles PTX up to CUDA %s, so build with -arch=sm_%d%d "
+				 "or -arch=native%s",
+				 version_text(driver->cuda).text, driver->gpus[0].cc.part[0],
+				 driver->gpus[0].cc.part[1], check_run_compat_advice(check_run));
 	else
 		check_run_record(check_run, name, "failed", "%s; the libcuda is %s", cause, driver->library);
 }

@@ -1,4 +1,4 @@
-/* Has a child, started in the prefix's environment, load a library; and judges what it says. */
+/* Loads a library in a child process that has the prefix's environment, and checks what the child reports. */
 #include "base/file.h"
 #include "base/path.h"
 #include "host/toolkit.h"
@@ -25,7 +25,7 @@ static const char *value_of(const struct answer *answer, const char *key)
 	return NULL;
 }
 
-/* What the prefix's header promises; empty if it has none. */
+/* The version in the prefix's header; empty if there is no header. */
 static struct version expected_version(const struct prefix *prefix, const char *name)
 {
 	int library = library_find(name);
@@ -50,7 +50,7 @@ static char *find_stranger(const struct answer *answer, const char *folder)
 		auto_free char *own = path ? path_join(folder, path_name(path)) : NULL;
 
 		if (path && !path_same(path, own))
-			return xasprintf("the loader took %s, which is not this prefix's", path);
+			return xasprintf("the loader found %s, which is not in this prefix", path);
 	}
 	return NULL;
 }
@@ -69,7 +69,7 @@ static char *find_fault(const struct check_run *check_run, const char *name, con
 	if (value_of(answer, "unloadable"))
 		return xasprintf("it does not load: %s", value_of(answer, "unloadable"));
 	if (!loaded.count)
-		return xstrdup("it crashed, or does not tell its version");
+		return xstrdup("it crashed, or does not report its version");
 	if (version_compare_shared(loaded, expected) != 0)
 		return xasprintf("the library is version %s, and its header says %s",
 				 version_text(loaded).text, version_text(expected).text);
@@ -89,7 +89,7 @@ static void judge(struct check_run *check_run, const char *name, const struct an
 	const char *unloadable = value_of(answer, "unloadable");
 	int library = library_find(name);
 
-	/* Some link the driver, which a build machine lacks. */
+	/* Some libraries link to the driver, which a build machine lacks. */
 	if (unloadable &&
 	    text_matches(unloadable, "libcuda.so* libnvidia-ml.so* */libcuda.so* */libnvidia-ml.so*") &&
 	    check_run_record_no_gpu(check_run, name, "it needs the driver to load: "))

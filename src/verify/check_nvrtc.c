@@ -43,8 +43,10 @@ int check_nvrtc(struct check_run *check_run, const char *library, struct error *
 				      : (struct version){0};
 	auto_free char *architecture =
 		best.count ? xasprintf("%d%d", best.part[0], best.part[1]) : xstrdup("");
-	/* Only a prefix with a compiler is sure to have every header. The child starts among them, since
-	 * NVRTC for Windows misreads a path that is not ASCII. */
+	/*
+	 * Only a prefix with a compiler is sure to have every header. The child starts in the include folder,
+	 * because NVRTC for Windows misreads a path that is not ASCII.
+	 */
 	auto_free char *headers =
 		path_holds(prefix->path, PREFIX_NVCC) ? path_join(prefix->path, "include") : NULL;
 	auto_free char *self = path_of_self();
@@ -52,7 +54,7 @@ int check_nvrtc(struct check_run *check_run, const char *library, struct error *
 
 	if (!library)
 		check_run_record(check_run, "nvrtc", "skipped",
-				 "not in this prefix; 'cudaenv add nvrtc' brings it");
+				 "not in this prefix; 'cudaenv add nvrtc' installs it");
 
 	int compiled = library ? compile(check_run, headers, PROBE("load"), architecture, err) : 0;
 

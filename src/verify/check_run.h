@@ -1,4 +1,4 @@
-/* What the checks of one verify run share. For src/check alone. */
+/* What the checks of one verify run share. For src/verify alone. */
 #pragma once
 
 #include "base/process.h"
@@ -20,7 +20,10 @@ struct check_run {
 
 void check_run_record(struct check_run *check_run, const char *name, const char *status, const char *format,
 		      ...) printf_like(4);
-/* What to append to a sentence about an old driver; "" where this machine does not admit compat. */
+/*
+ * What to append to a sentence about an old driver; "" if this machine does not support forward
+ * compatibility.
+ */
 const char *check_run_compat_advice(const struct check_run *check_run);
 /* If no GPU can run this toolkit's code, records the check as skipped or failed, with the cause, and returns
  * true. */
@@ -30,17 +33,17 @@ bool check_run_record_no_gpu(struct check_run *check_run, const char *name, cons
 must_check int check_kernel(struct check_run *check_run, struct error *err);
 /* nvrtc, run and ptx. `library` is NVRTC's path, or NULL if the prefix has none. */
 must_check int check_nvrtc(struct check_run *check_run, const char *library, struct error *err);
-/* Records "run" or "ptx" from what a program that runs the kernel says. `folder` may be NULL. */
+/* Records "run" or "ptx" from the output of a program that runs the kernel. `folder` may be NULL. */
 must_check int check_run_kernel_program(struct check_run *check_run, const char *name, const char *folder,
 					const char *const *argv, struct error *err);
 void check_run_skip_runs(struct check_run *check_run, const char *why);
-/* cublas, or the name of a row of the libraries. */
+/* `name` is cublas, or a name in library_table. */
 must_check int check_library(struct check_run *check_run, const char *name, struct error *err);
 
-/* Each system's own. This one chooses what compiles the kernel. */
+/* These are defined in check_posix.c and check_windows.c. This one chooses what compiles the kernel. */
 must_check int check_compiler(struct check_run *check_run, struct error *err);
 /*
- * Adds the names by which programs ask for a library (-1 is cuBLAS), and returns its folder. The parts follow
- * the main one, since cuDNN loads them late and by bare name.
+ * Adds the names by which programs load a library (-1 is cuBLAS), and returns its folder. Its sub-libraries
+ * follow the main one, because cuDNN loads them later by bare name.
  */
 char *check_run_find_library(const struct prefix *prefix, int library, struct strv *names);

@@ -85,7 +85,7 @@ static void convolve(struct probe *probe)
 	compare_result(probe, y, expected, "a convolution");
 }
 
-/* Among one rank, the sum is the input. The 7 is ncclFloat, and the first zero ncclSum. */
+/* With a single rank, the sum equals the input. The 7 is ncclFloat, and the first zero is ncclSum. */
 static void all_reduce(struct probe *probe)
 {
 	static const float values[] = {1, 2, 3, 4}, zeros[4];
@@ -123,7 +123,7 @@ static struct version ask_version(void *function, enum version_call call)
 	case CALL_RETURNS:
 		return version_of_number(((int (*)(void))function)());
 	case CALL_FILLS:
-		/* nvCOMP goes on to ask the runtime, which fails with no driver. */
+		/* nvCOMP also asks the runtime, which fails without a driver, so the status is ignored. */
 		((int (*)(void *))function)(filled);
 		return version_of_number(filled[0]);
 	default:

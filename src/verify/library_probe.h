@@ -1,8 +1,8 @@
 /*
- * Loads a library by soname, as a program would, and makes cuBLAS, cuDNN and NCCL compute. It needs no
- * compiler, so a runtime prefix is checked too. Runs in a process of its own, and says, a line each:
+ * Loads a library by soname, as a program would, and runs a computation with cuBLAS, cuDNN or NCCL. It needs
+ * no compiler, so a runtime prefix is checked too. It runs in its own process, and prints these lines:
  *
- *   loaded PATH | unloadable WHY | version X.Y.Z | cuda X.Y | computed WHAT | failed WHY
+ *     loaded PATH | unloadable WHY | version X.Y.Z | cuda X.Y | computed WHAT | failed WHY
  */
 #pragma once
 

@@ -1,7 +1,7 @@
 /*
- * Compiles the sample kernel with NVRTC, in a process of its own. For the task "load" it says "compiled X.Y";
- * for "cubin" and "ptx" it runs that form, and says what the compiled share/kernel.cu would. Else "failed
- * WHY".
+ * Compiles the sample kernel with NVRTC, in its own process. The task "load" prints "compiled X.Y". The tasks
+ * "cubin" and "ptx" run that form, and print what the compiled share/kernel.cu would. A failure prints
+ * "failed WHY".
  */
 #pragma once
 

@@ -9,7 +9,7 @@ struct probe {
 	int output;
 	void *library, *driver;
 	bool failed;
-	bool tells_code; /* a failure is told as "error CODE", not as "failed WHY" */
+	bool tells_code; /* a failure is printed as "error CODE", not as "failed WHY" */
 };
 
 typedef unsigned long long device_memory;

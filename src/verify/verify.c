@@ -28,7 +28,7 @@ void check_run_record(struct check_run *check_run, const char *name, const char 
 const char *check_run_compat_advice(const struct check_run *check_run)
 {
 	return machine_needs_compat(check_run->prefix->receipt.plan.cuda)
-		       ? "; 'cudaenv add compat' mends that"
+		       ? "; 'cudaenv add compat' fixes that"
 		       : "";
 }
 
@@ -100,7 +100,9 @@ static void describe_machine(const struct driver *driver, struct verdict *verdic
 	verdict->gpu = driver->gpu_count ? xstrdup(driver->gpus[0].name) : NULL;
 }
 
-/* Recording is a courtesy: on a cluster's nodes the root is often not writable, and the check must still run.
+/*
+ * Recording may fail: on a cluster's nodes the data directory is often read-only, and the check must still
+ * run.
  */
 static void record(const struct roots *roots, const struct prefix *prefix, const struct verdict *verdict)
 {
@@ -112,7 +114,7 @@ static void record(const struct roots *roots, const struct prefix *prefix, const
 		return;
 }
 
-/* The checks run with the compat libraries wherever selecting the prefix would bring them. */
+/* The checks use the forward compatibility libraries whenever selecting the prefix would. */
 static int use_compat(const struct prefix *prefix, struct activation *activation, struct driver *driver,
 		      struct error *err)
 {

@@ -1,5 +1,7 @@
-/* The graded check of a prefix: files, compile, run, ptx, cublas and cudnn. What cannot be tried is skipped,
- * with the reason. */
+/*
+ * The checks of a prefix: files, compile, run, ptx, cublas and cudnn. A check that cannot be tried is
+ * skipped, with the reason.
+ */
 #pragma once
 
 #include "host/driver.h"
@@ -10,6 +12,6 @@
 must_check int verify_prefix(const struct roots *roots, const struct prefix *prefix,
 			     const struct driver *driver, bool hash_files, struct verdict *verdict,
 			     struct error *err);
-/* Whether the last check of the prefix as it now is was on this host, and nothing in it failed. */
+/* Whether the prefix was last checked on this host, has not changed since, and failed no check. */
 bool verify_has_passed(const struct prefix *prefix);
 bool verdict_has_failure(const struct verdict *verdict);

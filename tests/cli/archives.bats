@@ -77,10 +77,10 @@ manifest_refused() {
 
 @test "a manifest is not trusted" {
 	own_mirror
-	manifest_refused '.cuda_nvcc.version = "../../x"' 'cannot stand in a path'
+	manifest_refused '.cuda_nvcc.version = "../../x"' 'are not allowed in a path'
 	manifest_refused '.cuda_nvcc[] |= (objects.sha256 = "../x")' 'no valid SHA-256'
 	manifest_refused '.cuda_nvcc[] |= (objects.size = "-1")' 'not a number'
-	manifest_refused '.cuda_nvcc[] |= (objects.relative_path = "a\nb")' 'cannot stand in one'
+	manifest_refused '.cuda_nvcc[] |= (objects.relative_path = "a\nb")' 'are not allowed'
 	manifest_refused '.cuda_nvcc[] |= (objects.relative_path = 7)' 'Expected string'
 	manifest_refused '.padding = "x" * 9000000' 'larger than 8.0 MiB'
 	manifest_refused '.padding = [range(30000) | {}]' 'limit of 50000 values'

@@ -39,7 +39,7 @@ compat_entries() {
 	given 13.0 --without compat
 	given 13.0
 	lacks "$VERSIONS/13.0.2/compat"
-	expect 3 "'cudaenv add compat' mends that" verify 13.0
+	expect 3 "'cudaenv add compat' fixes that" verify 13.0
 }
 
 @test "compat that an install added is for that machine, and stays out of the lock" {

@@ -4,7 +4,7 @@ load ../support/doctor
 
 @test "one screen keeps driver, toolkit, cuDNN and GPUs apart" {
 	healthy 12.4-cudnn9
-	expect 0 'driver   580.95.05, serves CUDA up to 13.0 (what nvidia-smi shows)' doctor
+	expect 0 'driver   580.95.05, supports CUDA up to 13.0 (what nvidia-smi shows)' doctor
 	assert_line --partial 'toolkit  CUDA 12.4.1 (what nvcc shows)'
 	assert_line 'cuDNN    9.10.2, in the toolkit'
 	assert_line 'GPUs     1 x H100, compute capability 9.0'

@@ -50,7 +50,7 @@ stack() {
 @test "an install takes the newest that this GPU can run, and a lock the newest of all" {
 	export CUDAENV_SOURCE="$FIXTURES/stack $FIXTURES/mirror"
 	machine 550.54.15 12040 7.0=V100
-	expect 0 'cuDNN 9.11.0 needs compute capability 7.5, and the V100 has 7.0; taking 9.10.2' \
+	expect 0 'cuDNN 9.11.0 needs compute capability 7.5, and the V100 has 7.0; using 9.10.2' \
 		install 12.4-cudnn9 --no-verify
 	expect 0 'warning: cuDNN 9.11.0 needs' install 12.4-cudnn9.11 --no-verify
 	echo 12.1-cudnn9 >.cuda-version

@@ -15,7 +15,7 @@ shared() {
 
 @test "an upgrade carries the request over, and changes nothing when there is nothing newer" {
 	given 12.4.0-cudnn8 --with "npp,$FIXTURES/files/nccl.txz" --without cupti --static
-	expect 0 'now mean 12.4.1-cudnn8.9.7, in place of 12.4.0-cudnn8.9.7' install 12.4 --upgrade --no-verify
+	expect 0 'now select 12.4.1-cudnn8.9.7 instead of 12.4.0-cudnn8.9.7' install 12.4 --upgrade --no-verify
 	refute_output --partial lacks
 	has "$(cudaenv prefix 12.4)"/{lib64/lib{cudnn.so.8,nccl.so.2,cublas_static.a},include/npp.h}
 	lacks "$(cudaenv prefix 12.4)"/include/cupti.h
@@ -29,7 +29,7 @@ shared() {
 
 @test "an install that moves a spec says so, and what the new prefix lacks" {
 	given 12.4.0-cudnn9 --with npp
-	expect 0 '12, 12.4, latest now mean 12.4.1, in place of 12.4.0-cudnn9.10.2; it lacks cuDNN, npp' \
+	expect 0 '12, 12.4, latest now select 12.4.1 instead of 12.4.0-cudnn9.10.2; it lacks cuDNN, npp' \
 		install 12.4.1 --no-verify
 	expect 0 installed install 12.4.0-cudnn8 --no-verify
 	refute_output --partial 'in place of'
@@ -56,8 +56,8 @@ shared() {
 @test "what an adopted toolkit cannot give is an error" {
 	foreign_toolkit "$T/cuda" 12.4
 	cudaenv adopt "$T/cuda"
-	expect 1 "not cudaenv's to change" install 12.4-cudnn9 --static
-	expect 1 "not cudaenv's to change" install 12.4-cudnn9 --without cublas
+	expect 1 "cudaenv does not change it" install 12.4-cudnn9 --static
+	expect 1 "cudaenv does not change it" install 12.4-cudnn9 --without cublas
 	expect 0 'cudaenv use 12.4.1' install 12.4 --upgrade --no-verify
 }
 
@@ -129,8 +129,8 @@ shared() {
 	refused 's/^cudnn 9.10.2/cudnn 9.1.0/' 'but has cudnn 9.10.2.1'
 	refused '/^archive cuda_cupti/p' twice
 	refused '/^request/a request without cuda_cupti' 'leaves it out'
-	refused 's/^platform .*/platform windows-x86_64/' "another platform's"
-	expect 1 "another platform's" lock
+	refused 's/^platform .*/platform windows-x86_64/' 'for another platform'
+	expect 1 'for another platform' lock
 	cudaenv lock --upgrade
 	expect 0 'already installed' install --no-verify
 }
@@ -152,5 +152,5 @@ shared() {
 
 @test "taking a library away says which specs move" {
 	given 12.4.0 12.4.1 --with "$FIXTURES/files/nccl.txz"
-	expect 0 'now mean 12.4.0, in place of 12.4.1' install 12.4.1 --without nccl --no-verify
+	expect 0 'now select 12.4.0 instead of 12.4.1' install 12.4.1 --without nccl --no-verify
 }

@@ -111,7 +111,7 @@ torch_in() {
 @test "a driver that is too old for the project will do where forward compatibility is admitted" {
 	machine 535.230.02 12020 9.0=H100
 	echo 'torch==2.11.0' >requirements.txt
-	expect 1 'but the driver 535.230.02 serves CUDA up to 12.2' suggest
+	expect 1 'but the driver 535.230.02 supports CUDA up to 12.2' suggest
 	echo 535.230.02 | write "$CUDAENV_SYSROOT/sys/module/nvidia/version"
 	expect 0 'compat will be added' suggest
 	assert_line 13.0

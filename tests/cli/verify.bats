@@ -33,9 +33,9 @@ statuses() {
 
 @test "PTX that is too new for the driver is a limit, and a new major is a failure" {
 	machine 535.104.05 12020 8.0=A100
-	FAKE_PTX='error 222' expect 0 'ptx      skipped  a limit' install 12.4
+	FAKE_PTX='error 222' expect 0 'ptx      skipped  this driver only compiles PTX' install 12.4
 	expect 3 'CUDA 13.0.2 needs driver 580' install 13.0
-	assert_line --index 1 --partial 'warning: the driver 535.104.05 serves CUDA up to 12.2'
+	assert_line --index 1 --partial 'warning: the driver 535.104.05 supports CUDA up to 12.2'
 }
 
 @test "a GPU outside the toolkit's range is named" {
@@ -72,5 +72,5 @@ statuses() {
 @test "a library must be the prefix's own copy" {
 	given 12.4-cudnn9.10 12.4-cudnn9.1
 	rm "$VERSIONS"/12.4.1-cudnn9.10.2/lib64/libcudnn.so.9
-	LD_LIBRARY_PATH+=:$VERSIONS/12.4.1-cudnn9.1.0/lib64 expect 3 "which is not this prefix's" verify 12.4-cudnn9.10
+	LD_LIBRARY_PATH+=:$VERSIONS/12.4.1-cudnn9.1.0/lib64 expect 3 "which is not in this prefix" verify 12.4-cudnn9.10
 }

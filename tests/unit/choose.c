@@ -86,7 +86,8 @@ TEST(two_needs_that_collide_are_named)
 {
 	static const char *const cases[][4] = {
 		{"13.0", "12.0 3.5", NULL, "needs CUDA 12.8 or later, but the GPU (compute capability 3.5)"},
-		{"11.4", "8.0", "tensorflow==2.15", "needs CUDA 12.2, but the driver serves CUDA up to 11.4"},
+		{"11.4", "8.0", "tensorflow==2.15",
+		 "needs CUDA 12.2, but the driver supports CUDA up to 11.4"},
 		{"13.0", "12.0", "torch==2.4",
 		 "but the GPU (compute capability 12.0) needs CUDA 12.8 or later"},
 		{"13.0", "6.1", "torch==2.10+cu128",

@@ -6,7 +6,7 @@ load windows
 	given 13.0
 	cudaenv global 13.0
 	expect_json suggest .spec 12.4-cudnn9
-	expect 3 'the driver 551.61 serves CUDA up to 12.4' doctor
+	expect 3 'the driver 551.61 supports CUDA up to 12.4' doctor
 	assert_output --partial '1 x GeForce RTX 4090'
 	FAKE_INIT=crash expect 3 'the driver does not answer' verify
 }

@@ -24,7 +24,7 @@ static wchar_t *environment_block(const struct strv *env)
 	return block;
 }
 
-/* The child is in a job that ends with this process. With `lets_go`, what the child starts is not. */
+/* The child is in a job that ends with this process. With `lets_go`, the child's own children outlive it. */
 static int launch(struct process *process, const char *const *argv, const HANDLE streams[3], bool lets_go,
 		  struct error *err)
 {
@@ -89,7 +89,7 @@ static DWORD note_end(struct process *process)
 	return code;
 }
 
-/* Says whether there was anything to take. */
+/* Returns whether there was anything to read. */
 static bool collect(struct process *process)
 {
 	struct strbuf *into[] = {&process->output,
@@ -111,7 +111,7 @@ static bool collect(struct process *process)
 	return took;
 }
 
-/* As on POSIX, a program that cannot be started ends at once, and has said why. */
+/* As on POSIX, a program that cannot be started counts as one that printed the reason and ended. */
 int process_start(struct process *process, const char *const *argv, struct error *err)
 {
 	auto_handle HANDLE nothing = win32_open("NUL", GENERIC_READ, OPEN_EXISTING, 0);
@@ -135,7 +135,7 @@ int process_start(struct process *process, const char *const *argv, struct error
 	return 0;
 }
 
-/* The pipes' end is not waited for: the helpers that MSVC leaves running hold them open. */
+/* Does not wait for the pipes to close: MSVC leaves helper processes running that hold them open. */
 bool process_poll(struct process *process, int wait_ms)
 {
 	if (!process->pid)
@@ -206,7 +206,7 @@ int process_attend(char *const *argv, const struct strv *env, bool prints_to_std
 	return error_exit_status(err);
 }
 
-/* No process can become another here, so this one waits, and ends as that did. */
+/* Windows has no exec, so this process waits for the program and exits with its status. */
 int process_become(char *const *argv, const struct strv *env, struct error *err)
 {
 	DWORD code;

@@ -10,7 +10,7 @@ struct registry_text {
 	bool expands; /* %NAME% in it stands for a variable */
 };
 
-/* `key` is below HKEY_CURRENT_USER. A value that is there but is no text is an error. */
+/* `key` is below HKEY_CURRENT_USER. A value that exists but is not a string is an error. */
 must_check int registry_read(const char *key, const char *name, struct registry_text *value,
 			     struct error *err);
 /* A value with no text is deleted. */

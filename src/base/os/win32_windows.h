@@ -24,7 +24,9 @@ char *win32_path_text(const wchar_t *path);
 /* Sets errno from the last error unless the call has succeeded, and returns 0 or -1. */
 int win32_result(BOOL succeeded);
 HANDLE win32_handle(int fd);
-/* Opens a file or a folder, and shares it in every way. Sets errno with INVALID_HANDLE_VALUE. */
+/*
+ * Opens a file or a folder with all sharing allowed. On failure, sets errno and returns INVALID_HANDLE_VALUE.
+ */
 HANDLE win32_open(const char *path, DWORD rights, DWORD disposition, DWORD flags);
 
 /* Restores the console's code page, before another program uses the console. */
