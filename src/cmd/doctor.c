@@ -44,7 +44,7 @@ static char *describe_toolkit(const struct examination *seen)
 
 static void print_summary(const struct examination *seen)
 {
-	const struct driver *driver = &seen->driver;
+	const struct driver *driver = &seen->machine.driver;
 	const struct selection *selection = &seen->selection;
 
 	print_row("driver",
@@ -84,7 +84,7 @@ static json_t *frameworks_json(const struct installed *environment)
 
 static void print_json(const struct examination *seen)
 {
-	const struct driver *driver = &seen->driver;
+	const struct driver *driver = &seen->machine.driver;
 	json_t *gpus = json_array();
 
 	for (size_t i = 0; i < driver->gpu_count; i++)

@@ -81,7 +81,7 @@ void doctor_check_runtime(struct examination *examination, const struct installe
 
 	if (lacks_cudnn || !finds(examination, runtime))
 		findings_add(&examination->findings, "framework-library-missing",
-			     examination->driver.gpu_count ? SEVERITY_ERROR : SEVERITY_WARNING,
+			     examination->machine.driver.gpu_count ? SEVERITY_ERROR : SEVERITY_WARNING,
 			     xasprintf("%s, cannot use a GPU: it finds no %s, in a wheel or on PATH", title,
 				       lacks_cudnn ? cudnn_dll : "DLLs of that CUDA"),
 			     doctor_toolkit_remedy(examination, range));

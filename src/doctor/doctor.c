@@ -139,10 +139,10 @@ int doctor_examine(const struct roots *roots, struct reporter *reporter, struct 
 {
 	struct error problem;
 
-	compat_init(&examination->compat);
+	compat_init(&examination->machine.compat);
 	path_find_all(&examination->nvccs, "nvcc", getenv("PATH"));
 	examination->kernel_module = system_kernel_module();
-	if (driver_probe(&examination->driver, true, DOCTOR_TIMEOUT_MS, err) < 0 ||
+	if (driver_probe(&examination->machine.driver, true, DOCTOR_TIMEOUT_MS, err) < 0 ||
 	    prefixes_list_all(roots, &examination->installed, reporter, err) < 0)
 		return -1;
 	if (selection_resolve(roots, NULL, &examination->selection, &problem) < 0) {
@@ -153,6 +153,7 @@ int doctor_examine(const struct roots *roots, struct reporter *reporter, struct 
 	}
 	examination->system_cudnn = find_system_cudnn();
 	examination->roots = roots;
+	examination->machine.is_here = true;
 	installed_read(&examination->environment);
 	if (project_read(&examination->project, &problem) < 0)
 		project_clear(&examination->project);
@@ -166,7 +167,7 @@ int doctor_examine(const struct roots *roots, struct reporter *reporter, struct 
 
 void examination_clear(struct examination *examination)
 {
-	compat_clear(&examination->compat);
+	compat_clear(&examination->machine.compat);
 	free(take(examination->kernel_module));
 	prefixes_clear(&examination->installed);
 	selection_clear(&examination->selection);

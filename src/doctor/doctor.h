@@ -9,8 +9,7 @@
 
 struct examination {
 	const struct roots *roots;
-	struct compat compat;
-	struct driver driver;
+	struct machine machine;
 	struct project project;
 	char *kernel_module; /* its version; may be NULL */
 	struct prefixes installed;

@@ -37,7 +37,7 @@ static bool is_linux_driver(const struct driver *driver)
 /* Returns whether it has explained why the driver fails. */
 static bool check_wsl(struct examination *examination)
 {
-	const struct driver *driver = &examination->driver;
+	const struct driver *driver = &examination->machine.driver;
 	bool hidden = is_linux_driver(driver);
 
 	if (hidden)
@@ -75,7 +75,7 @@ static bool is_compat_library(const struct driver *driver)
 
 static struct remedy mismatch_remedy(const struct examination *examination)
 {
-	const struct driver *driver = &examination->driver;
+	const struct driver *driver = &examination->machine.driver;
 	const char *own = examination->selection.prefix.path;
 	auto_free char *folder = path_parent(driver->library);
 	auto_free char *own_compat = own ? path_join(own, "compat") : NULL;
@@ -95,7 +95,7 @@ static struct remedy mismatch_remedy(const struct examination *examination)
 /* Returns whether it has explained why the driver fails. */
 static bool check_kernel_module(struct examination *examination)
 {
-	const struct driver *driver = &examination->driver;
+	const struct driver *driver = &examination->machine.driver;
 	const char *kernel =
 		examination->kernel_module
 			?: (is_compat_library(driver) && *driver->release ? driver->release : NULL);
@@ -143,7 +143,7 @@ static struct remedy how_to_get_gpu(void)
 
 static void explain_trouble(struct examination *examination)
 {
-	const struct driver *driver = &examination->driver;
+	const struct driver *driver = &examination->machine.driver;
 	struct findings *findings = &examination->findings;
 
 	if (driver->hung)
@@ -178,6 +178,6 @@ void doctor_check_driver(struct examination *examination)
 				     "may need --with compat"),
 			     NULL);
 	if (!(system_is_wsl() ? check_wsl(examination) : check_kernel_module(examination)) &&
-	    !driver_is_usable(&examination->driver))
+	    !driver_is_usable(&examination->machine.driver))
 		explain_trouble(examination);
 }

@@ -4,15 +4,13 @@
 #include "select/forward_compat.h"
 #include "shell/shell.h"
 
-#define MACHINE(examination) (&(struct machine){NULL, true, (examination)->driver, (examination)->compat})
-
 char *doctor_toolkit_remedy(const struct examination *examination, struct toolkit_range range)
 {
 	scoped(choice) choice = {0};
 
-	if (!choose_nearest(MACHINE(examination), &examination->project, range, &choice))
+	if (!choose_nearest(&examination->machine, &examination->project, range, &choice))
 		return xstrdup("cudaenv suggest");
-	choice_prefer_installed(&choice, MACHINE(examination), examination->roots, NULL);
+	choice_prefer_installed(&choice, &examination->machine, examination->roots, NULL);
 	/* When no toolkit fits the machine, the nearest may be the one that is selected. */
 	return choice.installed.name && text_is(choice.installed.path, examination->toolkit)
 		       ? xstrdup("cudaenv suggest")
@@ -33,7 +31,7 @@ char *doctor_compat_remedy(const struct examination *examination, struct version
 
 	struct version held = forward_compat_release(prefix->path);
 	struct version branch =
-		version_of(compat_toolkit_cell(&examination->compat, examination->cuda, "driver_branch"));
+		version_of(compat_toolkit_cell(&examination->machine.compat, examination->cuda, "driver_branch"));
 	auto_free char *obstacle = forward_compat_obstacle(held.count ? held : branch);
 
 	if (obstacle || (!held.count && prefix->receipt.adopted))
@@ -49,14 +47,14 @@ struct version doctor_fitting_cudnn(const struct examination *examination, struc
 	scoped(strv) cudnns = {0};
 	auto_free char *passed_over = NULL;
 
-	fit_cudnns(MACHINE(examination), &(struct fit){cuda, .cudnn = {major, major}}, &cudnns, &passed_over);
+	fit_cudnns(&examination->machine, &(struct fit){cuda, .cudnn = {major, major}}, &cudnns, &passed_over);
 	return version_of(cudnns.len ? cudnns.items[0] : NULL);
 }
 
 static void check_driver_fits(struct examination *examination)
 {
-	const struct driver *driver = &examination->driver;
-	char *problem = compat_driver_problem(&examination->compat, driver, examination->cuda);
+	const struct driver *driver = &examination->machine.driver;
+	char *problem = compat_driver_problem(&examination->machine.compat, driver, examination->cuda);
 
 	if (problem)
 		findings_add(&examination->findings, "driver-too-old", SEVERITY_ERROR, problem,
@@ -75,7 +73,7 @@ static void check_cudnn_fits(struct examination *examination)
 {
 	struct version cuda = version_cut(examination->cuda, 2);
 	char *problem =
-		compat_cudnn_problem(&examination->compat, &examination->driver, examination->cudnn, cuda);
+		compat_cudnn_problem(&examination->machine.compat, &examination->machine.driver, examination->cudnn, cuda);
 
 	if (!problem)
 		return;
@@ -99,8 +97,8 @@ static void check_architectures(struct examination *examination, const char *var
 
 		if (cc.count == 1)
 			cc = (struct version){2, {cc.part[0] / 10, cc.part[0] % 10}};
-		if (!*compat_gpu_cell(&examination->compat, cc, "cc") ||
-		    compat_gpu_fit(&examination->compat, cc, examination->cuda) == GPU_FITS)
+		if (!*compat_gpu_cell(&examination->machine.compat, cc, "cc") ||
+		    compat_gpu_fit(&examination->machine.compat, cc, examination->cuda) == GPU_FITS)
 			continue;
 		findings_add(&examination->findings, "architecture-variable", SEVERITY_WARNING,
 			     xasprintf("%s asks for compute capability %s, which CUDA %s cannot compile for",
@@ -112,8 +110,8 @@ static void check_architectures(struct examination *examination, const char *var
 
 void doctor_check_fit(struct examination *examination)
 {
-	const struct driver *driver = &examination->driver;
-	const struct compat *compat = &examination->compat;
+	const struct driver *driver = &examination->machine.driver;
+	const struct compat *compat = &examination->machine.compat;
 
 	check_driver_fits(examination);
 	for (const struct gpu *gpu = driver->gpus; gpu < driver->gpus + driver->gpu_count; gpu++) {

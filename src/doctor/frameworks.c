@@ -28,7 +28,7 @@ static void add_misfit(struct examination *examination, const struct installed_f
 
 	if (!remedy && severity != SEVERITY_OK)
 		framework_build_find(&replacement,
-				     &(struct machine){NULL, true, examination->driver, examination->compat},
+				     &examination->machine,
 				     &examination->environment, framework->name,
 				     version_of(framework->version), OS_IS_WINDOWS);
 	findings_add(&examination->findings, id, severity,
@@ -46,11 +46,11 @@ static void check_other_accelerator(struct examination *examination,
 
 	vec_each (other, &examination->environment)
 		beside_cuda |= other->build.accelerator == ACCELERATOR_CUDA;
-	if (examination->driver.gpu_count)
+	if (examination->machine.driver.gpu_count)
 		add_misfit(examination, framework, "framework-without-cuda",
 			   beside_cuda ? SEVERITY_OK : SEVERITY_WARNING,
 			   xasprintf("does not use the %s, whatever toolkit is installed",
-				     examination->driver.gpus[0].name),
+				     examination->machine.driver.gpus[0].name),
 			   NULL);
 }
 
@@ -72,7 +72,7 @@ static bool check_driver(struct examination *examination, const struct installed
 	struct version cuda = framework->build.cuda_from;
 	/* The tables go by minor, and a major's floor is that of its first. */
 	auto_free char *problem =
-		cuda.count ? compat_driver_problem(&examination->compat, &examination->driver,
+		cuda.count ? compat_driver_problem(&examination->machine.compat, &examination->machine.driver,
 						   (struct version){2, {cuda.part[0], cuda.part[1]}})
 			   : NULL;
 
@@ -86,15 +86,15 @@ static bool check_driver(struct examination *examination, const struct installed
 /* Returns whether it runs on one of them at least: another may be there only for the screen. */
 static bool check_gpus(struct examination *examination, const struct installed_framework *framework)
 {
-	const struct driver *driver = &examination->driver;
+	const struct driver *driver = &examination->machine.driver;
 	bool runs = !driver->gpu_count;
 
 	for (size_t i = 0; i < driver->gpu_count; i++)
-		runs |= fit_build_to_gpu(&examination->compat, framework->name, &framework->build,
+		runs |= fit_build_to_gpu(&examination->machine.compat, framework->name, &framework->build,
 					 driver->gpus[i].cc) != GPU_TOO_OLD;
 	for (const struct gpu *gpu = driver->gpus; gpu < driver->gpus + driver->gpu_count; gpu++) {
 		enum gpu_fit fit =
-			fit_build_to_gpu(&examination->compat, framework->name, &framework->build, gpu->cc);
+			fit_build_to_gpu(&examination->machine.compat, framework->name, &framework->build, gpu->cc);
 
 		if (fit <= GPU_ONLY_PTX)
 			add_misfit(examination, framework, "framework-gpu-out-of-range",

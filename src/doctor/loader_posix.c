@@ -59,7 +59,7 @@ static bool is_unused_compat(const struct examination *examination, const char *
 	auto_free char *libcuda = path_join(folder, "libcuda.so.1");
 
 	return text_matches(normal, "compat */compat */compat/lib* */cuda-compat*") &&
-	       !path_same(libcuda, examination->driver.library);
+	       !path_same(libcuda, examination->machine.driver.library);
 }
 
 /* For a folder of ld.so.conf, the remedy is prose and not a command. */

@@ -14,7 +14,7 @@ static struct version release_of(const char *ptxas)
 
 static bool is_too_old(const struct examination *examination, struct version cuda, const struct gpu *gpu)
 {
-	enum gpu_fit fit = compat_gpu_fit(&examination->compat, gpu->cc, cuda);
+	enum gpu_fit fit = compat_gpu_fit(&examination->machine.compat, gpu->cc, cuda);
 
 	/* Triton asks for the GPU's exact architecture. */
 	return cuda.count && (fit == GPU_ONLY_PTX || fit == GPU_SAME_MAJOR);
@@ -32,7 +32,7 @@ static void check_gpu(struct examination *examination, const char *bin, const st
 
 	bool toolkit_fits =
 		examination->selection.prefix.name && !is_too_old(examination, examination->cuda, gpu);
-	struct version first = version_of(compat_gpu_cell(&examination->compat, gpu->cc, "first"));
+	struct version first = version_of(compat_gpu_cell(&examination->machine.compat, gpu->cc, "first"));
 	auto_free char *select =
 		toolkit_fits ? NULL : doctor_toolkit_remedy(examination, (struct toolkit_range){{first}});
 
@@ -51,6 +51,6 @@ void doctor_check_triton(struct examination *examination)
 	auto_free char *site = triton ? path_parent(triton->info) : NULL;
 	auto_free char *bin = site ? path_join(site, "triton/backends/nvidia/bin") : NULL;
 
-	for (size_t i = 0; bin && i < examination->driver.gpu_count; i++)
-		check_gpu(examination, bin, &examination->driver.gpus[i]);
+	for (size_t i = 0; bin && i < examination->machine.driver.gpu_count; i++)
+		check_gpu(examination, bin, &examination->machine.driver.gpus[i]);
 }

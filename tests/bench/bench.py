@@ -16,7 +16,7 @@ from measure import serving
 COMPILES = [compiles.nine_targets, compiles.causal_conv1d, compiles.flash_attn]
 MAIN = [
     installs.throttled, installs.loopback, installs.conda, installs.wheels, installs.one_block,
-    latency.start_up, latency.shim, environments.first_run, *COMPILES,
+    latency.start_up, latency.shim, latency.guard, environments.first_run, *COMPILES,
 ]
 MORE = [
     installs.static, installs.further_prefix, installs.memory, installs.disk,

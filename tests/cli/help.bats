@@ -39,7 +39,7 @@ commands() {
 
 @test "the manual has every variable, and is clean mdoc" {
 	local variable
-	for variable in $(grep -rhoE '"CUDAENV_[A-Z_]+"' "$TOP/src" "$TOP/shims" | tr -d '"' | sort -u); do
+	for variable in $(grep -rhoE '"CUDAENV_[A-Z_]*[A-Z]"' "$TOP/src" "$TOP/shims" | tr -d '"' | sort -u); do
 		grep -q "Ev $variable" "$MANUAL" || fail "$variable is not in the manual"
 	done
 	mandoc -Tlint -Wwarning "$MANUAL"

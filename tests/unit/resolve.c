@@ -77,7 +77,7 @@ static const struct example {
 	     "gcc98",
 	 "12.4.0: cudart nvcc nccl=2.26.0"},
 	{"no compiler anywhere", NULL, NULL, "12.4 default", "partial cuda 12.4 cudart cublas",
-	 "!no component cuda_nvcc"},
+	 "!nvcc for CUDA 12.4 on linux-x86_64 is not available"},
 	{"a library's need that a partial source lacks", NULL, NULL, "12.4-cudss compiler",
 	 "partial cuda 12.4 " COMPILER "; cudss 0.7.1 for 12 cudss", "!no component libcublas"},
 	{"minors never stand in for a release", NULL, NULL, "12.4.1 compiler",
