@@ -147,7 +147,8 @@ static void check_package(struct examination *examination, struct binary_host *h
 
 void doctor_check_extensions(struct examination *examination)
 {
-	scoped(binary_host) host = {&examination->machine.compat, &examination->machine.driver, &examination->environment};
+	scoped(binary_host) host = {&examination->machine.compat, &examination->machine.driver,
+				    &examination->environment};
 
 	vec_each (package, &examination->environment.packages)
 		if (!text_matches(package->name, NOT_EXTENSIONS))

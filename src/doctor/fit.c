@@ -30,8 +30,8 @@ char *doctor_compat_remedy(const struct examination *examination, struct version
 		return NULL;
 
 	struct version held = forward_compat_release(prefix->path);
-	struct version branch =
-		version_of(compat_toolkit_cell(&examination->machine.compat, examination->cuda, "driver_branch"));
+	struct version branch = version_of(
+		compat_toolkit_cell(&examination->machine.compat, examination->cuda, "driver_branch"));
 	auto_free char *obstacle = forward_compat_obstacle(held.count ? held : branch);
 
 	if (obstacle || (!held.count && prefix->receipt.adopted))
@@ -47,7 +47,8 @@ struct version doctor_fitting_cudnn(const struct examination *examination, struc
 	scoped(strv) cudnns = {0};
 	auto_free char *passed_over = NULL;
 
-	fit_cudnns(&examination->machine, &(struct fit){cuda, .cudnn = {major, major}}, &cudnns, &passed_over);
+	fit_cudnns(&examination->machine, &(struct fit){cuda, .cudnn = {major, major}}, &cudnns,
+		   &passed_over);
 	return version_of(cudnns.len ? cudnns.items[0] : NULL);
 }
 
@@ -72,8 +73,8 @@ static void check_driver_fits(struct examination *examination)
 static void check_cudnn_fits(struct examination *examination)
 {
 	struct version cuda = version_cut(examination->cuda, 2);
-	char *problem =
-		compat_cudnn_problem(&examination->machine.compat, &examination->machine.driver, examination->cudnn, cuda);
+	char *problem = compat_cudnn_problem(&examination->machine.compat, &examination->machine.driver,
+					     examination->cudnn, cuda);
 
 	if (!problem)
 		return;

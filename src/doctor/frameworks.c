@@ -27,10 +27,8 @@ static void add_misfit(struct examination *examination, const struct installed_f
 	scoped(replacement) replacement = {0};
 
 	if (!remedy && severity != SEVERITY_OK)
-		framework_build_find(&replacement,
-				     &examination->machine,
-				     &examination->environment, framework->name,
-				     version_of(framework->version), OS_IS_WINDOWS);
+		framework_build_find(&replacement, &examination->machine, &examination->environment,
+				     framework->name, version_of(framework->version), OS_IS_WINDOWS);
 	findings_add(&examination->findings, id, severity,
 		     xasprintf("%s, %s%s%s%s", title, trouble, replacement.title ? "; " : "",
 			       replacement.title ?: "", replacement.title ? " runs here" : ""),
@@ -93,8 +91,8 @@ static bool check_gpus(struct examination *examination, const struct installed_f
 		runs |= fit_build_to_gpu(&examination->machine.compat, framework->name, &framework->build,
 					 driver->gpus[i].cc) != GPU_TOO_OLD;
 	for (const struct gpu *gpu = driver->gpus; gpu < driver->gpus + driver->gpu_count; gpu++) {
-		enum gpu_fit fit =
-			fit_build_to_gpu(&examination->machine.compat, framework->name, &framework->build, gpu->cc);
+		enum gpu_fit fit = fit_build_to_gpu(&examination->machine.compat, framework->name,
+						    &framework->build, gpu->cc);
 
 		if (fit <= GPU_ONLY_PTX)
 			add_misfit(examination, framework, "framework-gpu-out-of-range",

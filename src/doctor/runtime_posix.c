@@ -96,7 +96,8 @@ static void add_missing(struct examination *examination, const struct installed_
 	auto_free char *title = doctor_framework_title(framework);
 
 	findings_add(&examination->findings, "framework-library-missing",
-		     examination->machine.driver.gpu_count && !is_bystander(&examination->environment, framework)
+		     examination->machine.driver.gpu_count &&
+				     !is_bystander(&examination->environment, framework)
 			     ? SEVERITY_ERROR
 			     : SEVERITY_WARNING,
 		     xasprintf("%s, cannot use a GPU: it finds %s, in a wheel or on the loader's path", title,
@@ -155,10 +156,11 @@ static void check_cudnn_runs(struct examination *examination, const struct insta
 {
 	const struct driver *driver = &examination->machine.driver;
 	struct version cuda = framework->build.cuda_from;
-	auto_free char *problem = compat_cudnn_problem(&examination->machine.compat, driver, cudnn->version, cuda);
+	auto_free char *problem =
+		compat_cudnn_problem(&examination->machine.compat, driver, cudnn->version, cuda);
 	/* Without a CUDA version, only the GPUs are checked. The minimum driver versions are less certain. */
-	auto_free char *of_gpu =
-		compat_cudnn_problem(&examination->machine.compat, driver, cudnn->version, (struct version){0});
+	auto_free char *of_gpu = compat_cudnn_problem(&examination->machine.compat, driver, cudnn->version,
+						      (struct version){0});
 	auto_free char *title = doctor_framework_title(framework);
 	bool is_judged = examination->toolkit && !examination->tools_only && cudnn->folder &&
 			 path_below(cudnn->folder, examination->toolkit);
