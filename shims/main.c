@@ -41,8 +41,8 @@ static int guard_against_loop(struct strv *env, const char *name, struct error *
 
 	text_to_count(setting(DEPTH_VARIABLE) ?: "0", &depth);
 	if (depth >= MAX_DEPTH)
-		return error_of(err, ERROR_NOT_EXECUTABLE, "the next '%s' on PATH only calls the shim again",
-				name);
+		return error_of(err, ERROR_NOT_EXECUTABLE,
+				"the next '%s' on PATH is a wrapper that runs the shim again", name);
 
 	auto_free char *deeper = xasprintf("%d", (int)depth + 1);
 
@@ -108,8 +108,9 @@ static int run_hook(int argc, char **argv, struct error *err)
 	enum shell shell;
 
 	if (argc < 4 || !text_matches(argv[1], "hook use enter"))
-		return error_of(err, ERROR_USAGE,
-				"cudaenv-shim is run by the code of 'cudaenv init', not by hand");
+		return error_of(
+			err, ERROR_USAGE,
+			"cudaenv-shim is run by the shell code from 'cudaenv init'; do not run it directly");
 	if (shell_parse(argv[2], &shell, err) < 0 || roots_init(&roots, NULL, err) < 0)
 		return -1;
 

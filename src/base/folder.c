@@ -90,7 +90,7 @@ int folder_abandon(const char *path, struct error *err)
 
 		text_replace(&aside, staging_path(numbered));
 	}
-	return error_hint(err, "what is left is in '%s': delete it as its owner, or as root",
+	return error_hint(err, "the remaining files are in '%s': delete it as its owner, or as root",
 			  rename(path, aside) == 0 ? aside : path);
 }
 
@@ -120,8 +120,8 @@ int folder_need_space(const char *path, int64_t bytes, struct error *err)
 		return 0;
 	error_set(err, "not enough space in '%s': %s needed, %s free", path, text_size(bytes).text,
 		  text_size(available).text);
-	return error_hint(err,
-			  "free some ('cudaenv gc'), take less (--profile compiler), or set CUDAENV_ROOT");
+	return error_hint(err, "free some space ('cudaenv gc'), install less (--profile compiler), or set "
+			       "CUDAENV_ROOT to another disk");
 }
 
 static int walk(const char *folder, size_t top_len, folder_visitor *visit, void *context, struct error *err)

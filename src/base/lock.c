@@ -48,9 +48,8 @@ int lock_acquire(const char *path, const char *purpose, struct reporter *reporte
 	for (bool first = true; flock(*fd, LOCK_EX | LOCK_NB) < 0; first = false) {
 		if (errno != EWOULDBLOCK) {
 			error_from_errno(err, "cannot lock '%s'", path);
-			return error_hint(
-				err,
-				"this file system has no working locks; set CUDAENV_ROOT to one that has");
+			return error_hint(err, "this file system does not support locks; set CUDAENV_ROOT to "
+					       "a folder on one that does");
 		}
 		if (first)
 			announce_wait(*fd, path, reporter);

@@ -34,7 +34,7 @@ const char *windows_name_fault(const char *path)
 	if (strchr(path, ':'))
 		return "a colon names a drive or a stream";
 	if (strpbrk(path, "<>\"|?*"))
-		return "no name may have any of <>\"|?*";
+		return "a name cannot contain any of <>\"|?*";
 	if (strstr(folded, "<fffd>"))
 		return "a name must be Unicode, and this is not UTF-8";
 	strv_split(&names, folded, "/");

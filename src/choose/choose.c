@@ -82,17 +82,18 @@ static void explain_need(const struct need *need, const struct need_option *opti
 
 	strv_add_unique(reasons, demand);
 	if (option->is_elsewhere)
-		strv_add_owned(reasons,
-			       xasprintf("%s %s for CUDA %s is not PyPI's build: take it from %s's own index",
-					 need->name, release.text, version.text, need->name));
+		strv_add_owned(
+			reasons,
+			xasprintf("%s %s for CUDA %s is not PyPI's build: install it from %s's own index",
+				  need->name, release.text, version.text, need->name));
 	else if (option->rank)
 		strv_add_owned(reasons,
-			       xasprintf("a newer %s does not fit as well: pin %s %s, which is for CUDA %s",
+			       xasprintf("a newer %s is a worse fit here: pin %s %s, which is for CUDA %s",
 					 need->name, need->name, release.text, version.text));
 	if (!range_holds(built, cuda) && need->kind == NEED_FRAMEWORK)
-		strv_add_owned(reasons,
-			       xasprintf("%s is built for CUDA %s; another minor of that major serves too",
-					 need->name, version.text));
+		strv_add_owned(reasons, xasprintf("%s is built for CUDA %s; any minor version of the same "
+						  "major version also works",
+						  need->name, version.text));
 }
 
 static void explain(const struct machine *machine, const struct answer *answer, struct strv *reasons)
@@ -162,7 +163,7 @@ static void add_candidates(const struct machine *machine, const struct fit *fit,
 		strv_add(&choice->reasons, passed_over);
 	else if (is_best && !cudnns.len && fit->needs_cudnn)
 		strv_add_owned(&choice->reasons, xasprintf("it needs cuDNN %s, which you must download "
-							   "yourself and give with --cudnn FILE",
+							   "yourself and pass with --cudnn FILE",
 							   version_text(fit->cudnn.from).text));
 }
 
@@ -192,9 +193,9 @@ static int solve(const struct machine *machine, const struct needs *needs, const
 	auto_free char *conflict = conflict_describe(machine, &answer->needs, &is_among_needs);
 
 	error_set(err, "nothing fits: %s", conflict);
-	return is_among_needs
-		       ? error_hint(err, "make the two agree, or ask about one of them: cudaenv suggest NEED")
-		       : -1;
+	return is_among_needs ? error_hint(err, "change one of the two requirements, or check one at a time: "
+						"cudaenv suggest NEED")
+			      : -1;
 }
 
 /* Solves the variants from `first` to before `end`. If none fits, the error is that of the first. */

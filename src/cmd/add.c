@@ -39,10 +39,11 @@ static int run(struct call *call, struct error *err)
 	if (selection_resolve(&call->roots, NULL, &after, &ignored) == 0 &&
 	    text_is(after.prefix.folder, prefix->folder)) {
 		print_note("%s %s", prefix->name,
-			   installer.installation.changed ? "has it now" : "has it already");
+			   installer.installation.changed ? "now includes what you asked for"
+							  : "already includes what you asked for");
 		return 0;
 	}
-	print_note("that makes another prefix, %s; to select it:", prefix->name);
+	print_note("this created a new prefix, %s; to select it:", prefix->name);
 	printf("cudaenv %s %s\n", after.origin == ORIGIN_PIN ? "local" : "use", prefix->name);
 	return 0;
 }
@@ -50,7 +51,7 @@ static int run(struct call *call, struct error *err)
 const struct command add_command = {
 	.name = "add",
 	.arguments = "NAME...",
-	.summary = "add components or libraries, and record them under a pin",
+	.summary = "add components or libraries, and update the project's lock",
 	.examples = "add nccl npp\nadd cudnn9 nccl=2.21 compute-sanitizer\nadd static\nadd "
 		    "./TensorRT-10.14.1.48.tar.gz",
 	.options = OPTIONS(OPTION_SOURCE, OPTION_JOBS, OPTION_OFFLINE, OPTION_NO_VERIFY),

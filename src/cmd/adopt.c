@@ -32,13 +32,12 @@ static int run(struct call *call, struct error *err)
 			return -1;
 		json_array_append_new(json, show_prefix_json(&prefix));
 		if (!call_flag(call, "json"))
-			print_line(stdout, added ? "adopted %s as %s" : "%s is known already as %s",
+			print_line(stdout, added ? "adopted %s as %s" : "%s is already known as %s",
 				   prefix.path, prefix.name);
 		if (!path_holds(prefix.path, PREFIX_NVCC))
-			print_note(
-				"note: %s has no nvcc, so it serves to run programs and not to compile them; "
-				"'cudaenv install %s' brings a compiler",
-				prefix.name, version_text(version_cut(prefix.receipt.plan.cuda, 2)).text);
+			print_note("note: %s has no nvcc, so it can run programs but not compile them; "
+				   "'cudaenv install %s' installs a compiler",
+				   prefix.name, version_text(version_cut(prefix.receipt.plan.cuda, 2)).text);
 	}
 	if (call_flag(call, "json"))
 		json_emit(take(json));
@@ -50,8 +49,8 @@ const struct command adopt_command = {
 	.arguments = "[PATH]",
 	.summary = "register a toolkit that was installed by other means",
 	.examples = "adopt\nadopt /sw/cuda/11.7 --name cluster",
-	.options =
-		OPTIONS({.name = "name", .value = "NAME", .help = "give it a name of your own"}, OPTION_JSON),
+	.options = OPTIONS({.name = "name", .value = "NAME", .help = "register it under this name"},
+			   OPTION_JSON),
 	.max_words = 1,
 	.cleans_up = true,
 	.run = run,

@@ -70,7 +70,7 @@ static int run(struct call *call, struct error *err)
 	    run_obtain(call, NULL, &prefix, NULL, err) < 0)
 		return -1;
 	if (!prefix.name || !path_holds(prefix.path, PREFIX_NVCC)) {
-		error_set(err, "the selected version, %s, has no nvcc of cudaenv's to attach",
+		error_set(err, "the selected version, %s, has no nvcc that cudaenv can attach",
 			  prefix.name ?: "system");
 		return error_hint(err, "'cudaenv current' shows what selects it");
 	}
@@ -84,9 +84,9 @@ static int run(struct call *call, struct error *err)
 const struct command attach_command = {
 	.name = "attach",
 	.arguments = "[ENV]",
-	.summary = "give plain python and Jupyter their environment's toolkit",
+	.summary = "make an environment's python and Jupyter use its toolkit",
 	.examples = "attach\nattach ~/envs/vllm\nattach --undo",
-	.options = OPTIONS({.name = "undo", .help = "take the toolkit away again"}, OPTION_SOURCE,
+	.options = OPTIONS({.name = "undo", .help = "detach the toolkit from the environment"}, OPTION_SOURCE,
 			   OPTION_JOBS, OPTION_OFFLINE, OPTION_NO_VERIFY),
 	.max_words = 1,
 	.cleans_up = true,

@@ -26,13 +26,13 @@ static int run(struct call *call, struct error *err)
 		print_note("(set by %s%s)", selection_origin(&selection),
 			   selection.lock.len ? " and its lock" : "");
 	if (activation.library_note)
-		print_note("LD_LIBRARY_PATH is left out, since %s", activation.library_note);
+		print_note("LD_LIBRARY_PATH is not changed, because %s", activation.library_note);
 	return 0;
 }
 
 const struct command current_command = {
 	.name = "current",
-	.summary = "show the selected version, and why",
+	.summary = "show the selected version, and what selected it",
 	.examples = "current",
 	.options = OPTIONS(OPTION_JSON),
 	.run = run,

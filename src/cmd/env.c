@@ -28,18 +28,18 @@ static int export_to_github(const struct activation *activation, const struct st
 	scoped(strbuf) folders = {0};
 
 	if (!setting("GITHUB_ENV") || !setting("GITHUB_PATH"))
-		return error_set(err, "GITHUB_ENV and GITHUB_PATH are not both set; '--shell github' is for "
-				      "a step of GitHub Actions");
+		return error_set(err, "GITHUB_ENV and GITHUB_PATH are not both set; '--shell github' only "
+				      "works in a GitHub Actions step");
 	vec_each (name, changed) {
 		const char *value = environ_get(env, *name) ?: "";
 
 		if (text_is(*name, "PATH"))
 			continue;
 		if (strpbrk(value, "\r\n"))
-			return error_set(
-				err,
-				"%s holds a line break, which GITHUB_ENV would take for another variable",
-				*name);
+			return error_set(err,
+					 "%s contains a line break, which GITHUB_ENV would read as the start "
+					 "of another variable",
+					 *name);
 		strbuf_printf(&variables, "%s=%s\n", *name, value);
 	}
 	vec_each (assignment, activation)

@@ -5,7 +5,7 @@
 #include "ui/command.h"
 
 #define OPTIONS_OF_LAUNCH                                                                                    \
-	OPTION_GPU, {.name = "private-link", .help = "show the command this toolkit at /usr/local/cuda"},    \
+	OPTION_GPU, {.name = "private-link", .help = "make /usr/local/cuda this toolkit for the command"},   \
 	{                                                                                                    \
 		.name = "no-private-link", .help = "leave /usr/local/cuda as it is"                          \
 	}

@@ -23,14 +23,14 @@ static int run(struct call *call, struct error *err)
 	else if (findings.len)
 		show_findings(&findings);
 	else
-		puts("nothing in this log is an error that cudaenv knows; try 'cudaenv doctor'");
+		puts("cudaenv does not recognize any error in this log; try 'cudaenv doctor'");
 	return 0;
 }
 
 const struct command explain_command = {
 	.name = "explain",
 	.arguments = "[LOG]",
-	.summary = "say what the errors in a build or run log mean here",
+	.summary = "explain the CUDA errors in a build or run log",
 	.examples = "explain build.log\nmake 2>&1 | cudaenv explain",
 	.options = OPTIONS(OPTION_JSON),
 	.max_words = 1,

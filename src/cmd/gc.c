@@ -27,9 +27,10 @@ static int run(struct call *call, struct error *err)
 
 const struct command gc_command = {
 	.name = "gc",
-	.summary = "free what no prefix uses",
+	.summary = "delete stored files that no prefix uses",
 	.examples = "gc --dry-run\ngc",
-	.options = OPTIONS({.name = "dry-run", .help = "say how much, and change nothing"}, OPTION_JSON),
+	.options = OPTIONS({.name = "dry-run", .help = "show how much would be freed; change nothing"},
+			   OPTION_JSON),
 	.cleans_up = true,
 	.run = run,
 };

@@ -180,7 +180,7 @@ static int run(struct call *call, struct error *err)
 const struct command info_command = {
 	.name = "info",
 	.arguments = "[SPEC]",
-	.summary = "show one prefix in full",
+	.summary = "show the details of an installed prefix",
 	.examples = "info\ninfo 12.4 --json",
 	.options = OPTIONS(OPTION_JSON),
 	.max_words = 1,

@@ -65,7 +65,8 @@ static int run_completions(struct call *call, struct error *err)
 	if (shell_parse(call_word(call), &shell, err) < 0)
 		return -1;
 	if (!scripts[shell].completion)
-		return error_of(err, ERROR_USAGE, "there is completion for bash, zsh, fish and powershell");
+		return error_of(err, ERROR_USAGE,
+				"completion is only available for bash, zsh, fish and powershell");
 	print_script(scripts[shell].completion, shell, "cudaenv");
 	return 0;
 }
@@ -88,7 +89,7 @@ const struct command init_command = {
 const struct command completions_command = {
 	.name = "completions",
 	.arguments = "SHELL",
-	.summary = "print the completion alone, for bash, zsh, fish or powershell",
+	.summary = "print the completion script for bash, zsh, fish or powershell",
 	.examples = "completions zsh > ~/.zfunc/_cudaenv",
 	.min_words = 1,
 	.max_words = 1,

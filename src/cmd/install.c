@@ -29,11 +29,9 @@ static int check_usage(const struct call *call, struct error *err)
 		return error_of(err, ERROR_USAGE, "--prefix, --name and --from take one version at a time");
 	vec_each (word, &call->words)
 		if (spec_parse(*word, &spec, err) < 0)
-			return path_exists(*word)
-				       ? error_hint(
-						 err,
-						 "a runfile is given with --from, and a cuDNN with --cudnn")
-				       : -1;
+			return path_exists(*word) ? error_hint(err, "to install a runfile, use --from; for a "
+								    "cuDNN file, use --cudnn")
+						  : -1;
 	return call_exclude(call, "prefix", "name", err) < 0 || call_exclude(call, "from", "upgrade", err) < 0
 		       ? -1
 		       : call_exclude(call, "locked", "from upgrade cudnn profile with without static name",
@@ -63,8 +61,8 @@ static int check_word(const struct call *call, const char *word, struct error *e
 	     decide(&installer.context, NULL, &installer.order, &target, err) == 0))
 		return 0;
 	if (spec_parse_library(word, &version) >= 0)
-		error_hint(err, "a library is part of the version: cudaenv install %s-%s", call_word(call),
-			   word);
+		error_hint(err, "write the library as part of the version: cudaenv install %s-%s",
+			   call_word(call), word);
 	return -1;
 }
 
@@ -138,21 +136,20 @@ const struct command install_command = {
 		    "install --from cuda_10.2.89_linux.run --cudnn cudnn-10.2.tgz\ninstall 12.4 --prefix "
 		    "/opt/cuda\ninstall --locked",
 	.options = OPTIONS(
-		{"cudnn", "VERSION|FILE", "add cuDNN: a version, latest, or a file of yours", "latest 8 9"},
+		{"cudnn", "VERSION|FILE", "add cuDNN: a version, latest, or a local file", "latest 8 9"},
 		OPTIONS_OF_CONTENTS,
-		{.name = "from", .value = "FILE", .help = "install from a runfile, which is never run"},
-		{.name = "prefix", .value = "DIR", .help = "make a stand-alone tree there"},
-		OPTION_PLATFORM("with --prefix: for another kind of machine"), OPTION_GPU, OPTION_SOURCE,
-		OPTION_JOBS, {.name = "name", .value = "NAME", .help = "give the prefix a name of your own"},
-		{.name = "upgrade", .help = "move to the newest match, with the same contents"},
-		{.name = "locked", .help = "fail unless the project's lock can be followed"}, OPTION_OFFLINE,
+		{.name = "from", .value = "FILE", .help = "unpack a local runfile, without running it"},
+		{.name = "prefix", .value = "DIR", .help = "install a stand-alone toolkit in this folder"},
+		OPTION_PLATFORM("with --prefix: install for another platform"), OPTION_GPU, OPTION_SOURCE,
+		OPTION_JOBS, {.name = "name", .value = "NAME", .help = "install under this name"},
+		{.name = "upgrade", .help = "install the newest match, with the same components"},
+		{.name = "locked", .help = "install exactly the project's lock, or fail"}, OPTION_OFFLINE,
 		{.name = "list", .help = "show the versions that can be installed"},
 		{.name = "dry-run", .help = "show the archives and sizes, and change nothing"},
-		{"host-compiler", "PATH", "the g++ or clang++ for nvcc; or auto, system or conda",
+		{"host-compiler", "PATH", "nvcc's g++ or clang++; or auto, system or conda",
 		 "auto system conda"},
 		OPTION_NO_VERIFY,
-		{.name = "no-fixups", .help = "leave the headers as they are, even for a new glibc"},
-		OPTION_JSON),
+		{.name = "no-fixups", .help = "do not patch CUDA's headers for a newer glibc"}, OPTION_JSON),
 	.max_words = ANY_NUMBER,
 	.completion = COMPLETE_RELEASES,
 	.cleans_up = true,

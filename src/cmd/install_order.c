@@ -53,7 +53,7 @@ static int read_settings(const struct call *call, struct order *order, struct er
 	    (order->runfile || (order->platform && order->platform->target && !call_flag(call, "dry-run"))))
 		return error_of(err, ERROR_USAGE,
 				"a toolkit for Linux needs symbolic links, so only Linux can unpack one; "
-				"'cudaenv lock' and 'cudaenv mirror' serve it from here");
+				"'cudaenv lock' and 'cudaenv mirror' still work for Linux from here");
 	if (order->host_compiler && !text_is(order->host_compiler, "auto") &&
 	    compiler_check_named(order->host_compiler, err) < 0)
 		return error_wrap(err, "cannot use that host compiler");

@@ -233,6 +233,6 @@ const struct command libs_command = {
 	.options = OPTIONS(OPTION_JSON),
 	.min_words = 1,
 	.max_words = 1,
-	.not_on_windows = "it follows Linux's loader; 'cudaenv doctor' checks the DLLs on PATH",
+	.not_on_windows = "libs reads Linux binaries only; 'cudaenv doctor' checks the DLLs on PATH",
 	.run = run,
 };

@@ -122,7 +122,8 @@ static int list_installed(const struct call *call, struct error *err)
 	else
 		print_note("nothing is installed; try 'cudaenv install auto' or 'cudaenv adopt'");
 	if (first_hop)
-		print_line(stdout, "%s -> %s%s", link, linked ?: first_hop, linked ? "" : " (which is gone)");
+		print_line(stdout, "%s -> %s%s", link, linked ?: first_hop,
+			   linked ? "" : " (which no longer exists)");
 	return 0;
 }
 
@@ -140,7 +141,7 @@ static int run(struct call *call, struct error *err)
 	if (call_flag(call, "outdated"))
 		return list_outdated(call, err);
 	if (call_flag(call, "cudnn") || call_flag(call, "source") || call_flag(call, "platform"))
-		return error_of(err, ERROR_USAGE, "--cudnn, --source and --platform go with --remote");
+		return error_of(err, ERROR_USAGE, "--cudnn, --source and --platform require --remote");
 	return list_installed(call, err);
 }
 
@@ -148,14 +149,14 @@ const struct command list_command = {
 	.name = "list",
 	.alias = "ls",
 	.arguments = "[SPEC]",
-	.summary = "show what is installed, or what can be",
+	.summary = "list installed or available versions",
 	.examples = "list\nlist --outdated\nlist --remote\nlist --remote --cudnn\nlist --components 12.4",
 	.options = OPTIONS(
 		{.name = "remote", .help = "the versions that can be installed, oldest first"},
-		{.name = "cudnn", .help = "with --remote: those of cuDNN"},
+		{.name = "cudnn", .help = "with --remote: list cuDNN versions"},
 		{.name = "outdated", .help = "prefixes that have a newer patch release or library"},
-		{.name = "components", .help = "each component and library, and who has it"}, OPTION_SOURCE,
-		OPTION_PLATFORM("with --remote: for another kind of machine"), OPTION_OFFLINE, OPTION_JSON),
+		{.name = "components", .help = "each component and library, and its sources"}, OPTION_SOURCE,
+		OPTION_PLATFORM("with --remote: list for another platform"), OPTION_OFFLINE, OPTION_JSON),
 	.max_words = 1,
 	.run = run,
 };

@@ -114,6 +114,6 @@ int list_components(const struct call *call, struct error *err)
 	}
 	print_table(&cells, 5);
 	if (selection.prefix.name)
-		print_note("* is in %s; 'cudaenv add NAME' adds another", selection.prefix.name);
+		print_note("* marks what is in %s; 'cudaenv add NAME' adds another", selection.prefix.name);
 	return 0;
 }

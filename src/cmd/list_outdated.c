@@ -99,7 +99,8 @@ int list_outdated(const struct call *call, struct error *err)
 		json_emit(json_incref(json));
 	} else if (cells.len) {
 		print_table(&cells, 2);
-		print_note("'cudaenv upgrade' moves a project's pin, or else the global version");
+		print_note(
+			"'cudaenv upgrade' upgrades the project's pin or, without a pin, the global version");
 	} else if (!failures.any) {
 		print_note("no installed prefix has a newer patch release or library");
 	}

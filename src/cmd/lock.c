@@ -17,8 +17,9 @@ static int run(struct call *call, struct error *err)
 	if (options_read_contents(call, &order, err) < 0)
 		return -1;
 	if (order_has_files(&order)) {
-		error_of(err, ERROR_USAGE, "lock does not look into a file of your own");
-		return error_hint(err, "'cudaenv add FILE' installs it, and locks it by its hash");
+		error_of(err, ERROR_USAGE, "lock does not accept a local file");
+		return error_hint(err,
+				  "'cudaenv add FILE' installs it, and records its checksum in the lock");
 	}
 	if (!text_is(order.request.spec.text, locking.pinned.spec.text)) {
 		error_of(err, ERROR_USAGE, "a library's version belongs in the pin");
@@ -35,11 +36,11 @@ static int run(struct call *call, struct error *err)
 
 const struct command lock_command = {
 	.name = "lock",
-	.summary = "fix the pin's exact archives in .cuda-version.lock",
+	.summary = "record the pin's exact archives in .cuda-version.lock",
 	.examples = "lock\nlock --platform linux-x86_64,linux-sbsa\nlock --profile compiler --upgrade",
 	.options =
 		OPTIONS(OPTIONS_OF_CONTENTS, OPTION_PLATFORM("add these platforms (default: this machine's)"),
-			{.name = "upgrade", .help = "move to the newest release that the pin allows"},
+			{.name = "upgrade", .help = "lock the newest release that the pin allows"},
 			OPTION_GPU, OPTION_SOURCE, OPTION_OFFLINE),
 	.run = run,
 };

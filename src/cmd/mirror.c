@@ -31,20 +31,19 @@ static int mirror_word(const struct call *call, struct mirror *mirror, const cha
 	    options_platforms(call, &platforms, err) < 0)
 		return -1;
 	if (selection.spec.kind != SPEC_VERSION)
-		return error_of(err, ERROR_USAGE, "mirror needs a version, and '%s' is none",
+		return error_of(err, ERROR_USAGE, "mirror needs a version, and '%s' is not one",
 				selection.spec.text);
 	order.request.spec = selection.spec;
 	order.lock = selection.lock.len ? &selection.lock : NULL;
 	if (options_read_contents(call, &order, err) < 0)
 		return -1;
 	if (order_has_files(&order))
-		return error_of(err, ERROR_USAGE, "a file of your own cannot be mirrored");
+		return error_of(err, ERROR_USAGE, "a local file cannot be mirrored");
 	/* A mirror serves other sources' packages by their hashes, which only a lock knows. */
 	if (!order.lock && !sources_keep_copyable(&mirror->context->sources)) {
-		error_set(err, "a mirror holds NVIDIA's archives, and these sources have other bytes");
-		return error_hint(
-			err,
-			"name nvidia or a mirror with --source, or run 'cudaenv mirror DIR' beside a lock");
+		error_set(err, "a mirror holds NVIDIA's archives, and these sources provide different files");
+		return error_hint(err, "name nvidia or a mirror with --source, or run 'cudaenv mirror DIR' "
+				       "in a project that has a lock");
 	}
 	vec_each (locked, &selection.lock)
 		if (!call_flag(call, "platform"))
@@ -74,12 +73,13 @@ static int run(struct call *call, struct error *err)
 const struct command mirror_command = {
 	.name = "mirror",
 	.arguments = "DIR [SPEC...]",
-	.summary = "fill a folder that serves as a source, with no network",
+	.summary = "download archives into a folder for offline installs",
 	.examples = "mirror /media/usb/cuda 12.4-cudnn9 11.8\nmirror /srv/www/cuda 12.4 --profile full "
 		    "--platform linux-sbsa",
 	.options = OPTIONS({"cudnn", "VERSION", "add cuDNN: a version, or latest", "latest 8 9"},
-			   OPTIONS_OF_CONTENTS, OPTION_PLATFORM("these platforms (default: this machine's)"),
-			   OPTION_SOURCE, OPTION_JOBS, OPTION_OFFLINE),
+			   OPTIONS_OF_CONTENTS,
+			   OPTION_PLATFORM("mirror these platforms (default: this machine's)"), OPTION_SOURCE,
+			   OPTION_JOBS, OPTION_OFFLINE),
 	.min_words = 1,
 	.max_words = ANY_NUMBER,
 	.cleans_up = true,

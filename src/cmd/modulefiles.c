@@ -26,7 +26,7 @@ static int run(struct call *call, struct error *err)
 			   read_only.message);
 	vec_each (path, &written)
 		puts(*path);
-	print_note("to offer them: module use %s", quoted);
+	print_note("to make them available: module use %s", quoted);
 	return 0;
 }
 

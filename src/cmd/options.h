@@ -12,7 +12,7 @@
 	}
 #define OPTION_JOBS                                                                                          \
 	{                                                                                                    \
-		.name = "jobs", .value = "N", .help = "unpack on N cores (default: all that are usable)"     \
+		.name = "jobs", .value = "N", .help = "unpack on N cores (default: all available)"           \
 	}
 #define OPTION_GPU                                                                                           \
 	{                                                                                                    \
@@ -24,7 +24,7 @@
 	}
 #define OPTION_NO_VERIFY                                                                                     \
 	{                                                                                                    \
-		.name = "no-verify", .help = "skip the check at the end"                                     \
+		.name = "no-verify", .help = "skip the check that the toolkit works"                         \
 	}
 #define OPTION_PLATFORM(help)                                                                                \
 	{                                                                                                    \

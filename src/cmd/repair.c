@@ -50,7 +50,7 @@ static int run(struct call *call, struct error *err)
 const struct command repair_command = {
 	.name = "repair",
 	.arguments = "[SPEC]",
-	.summary = "repair prefixes, their host compiler, the inventory and shims",
+	.summary = "repair prefixes, host compilers, the inventory and shims",
 	.examples = "repair\nrepair 12.4",
 	.options = OPTIONS(OPTION_SOURCE, OPTION_JOBS, OPTION_OFFLINE),
 	.max_words = 1,

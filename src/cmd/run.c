@@ -99,7 +99,7 @@ static int run(struct call *call, struct error *err)
 	if (call_flag(call, "each"))
 		return run_each(call, err);
 	if (call_flag(call, "json"))
-		return error_of(err, ERROR_USAGE, "--json goes with --each");
+		return error_of(err, ERROR_USAGE, "--json requires --each");
 	if (run_obtain(call, call_word(call), &prefix, &machine, err) < 0 ||
 	    exec_prepare(call, &prefix, &machine, &launch, err) < 0)
 		return -1;
@@ -114,7 +114,7 @@ const struct command run_in_command = {
 		    "12.9 -- nvcc kernel.cu\n"
 		    "run --each 12.4,12.9,13.0 -- ./test.sh",
 	.options = OPTIONS(
-		{.name = "each", .value = "A,B", .help = "run it under each of these, and end with a table"},
+		{.name = "each", .value = "A,B", .help = "run once for each version, then print a summary"},
 		OPTIONS_OF_LAUNCH, OPTION_SOURCE, OPTION_JOBS, OPTION_OFFLINE, OPTION_NO_VERIFY,
 		{.name = "json", .help = "with --each: print the table as JSON"}),
 	.max_words = 1,

@@ -36,7 +36,7 @@ static int run(struct call *call, struct error *err)
 const struct command suggest_command = {
 	.name = "suggest",
 	.arguments = "[NEED...]",
-	.summary = "name the best version for this machine and project",
+	.summary = "suggest the best version for this machine and project",
 	.examples = "suggest\nsuggest torch==2.4\nsuggest 'jax[cuda12]>=0.6' requirements.txt\nsuggest "
 		    "./program\ncudaenv install \"$(cudaenv suggest "
 		    "tensorflow==2.15)\"",

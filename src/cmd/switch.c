@@ -34,12 +34,12 @@ static int target_of_spec(struct call *call, char **target, struct error *err)
 		return 0;
 	}
 	if (selection.spec.kind == SPEC_SYSTEM)
-		return error_hint(err, "'cudaenv switch --restore' puts back what the link was");
+		return error_hint(err, "'cudaenv switch --restore' restores the link's original target");
 	if (geteuid() == 0 && setting("SUDO_UID"))
-		return error_hint(
-			err,
-			"sudo does not see your own root; run: sudo cudaenv switch \"$(cudaenv prefix %s)\"",
-			selection.spec.text);
+		return error_hint(err,
+				  "sudo does not see your data directory; run: sudo cudaenv switch "
+				  "\"$(cudaenv prefix %s)\"",
+				  selection.spec.text);
 	return -1;
 }
 
@@ -62,7 +62,7 @@ static int run(struct call *call, struct error *err)
 
 	auto_free char *now = realpath(link, NULL);
 
-	printf(now ? "%s -> %s\n" : "%s leads nowhere\n", roots_system_link_name(link), now);
+	printf(now ? "%s -> %s\n" : "%s does not point to anything\n", roots_system_link_name(link), now);
 	return 0;
 }
 
@@ -71,7 +71,7 @@ const struct command switch_command = {
 	.arguments = "SPEC|PATH",
 	.summary = "point /usr/local/cuda at a version, for the whole machine",
 	.examples = "switch 12.4\nsudo cudaenv switch \"$(cudaenv prefix 12.4)\"\nswitch --restore",
-	.options = OPTIONS({.name = "restore", .help = "put back what the link was before cudaenv"}),
+	.options = OPTIONS({.name = "restore", .help = "restore the link's original target"}),
 	.max_words = 1,
 	.completion = COMPLETE_PREFIXES,
 	.needs_no_root = true,

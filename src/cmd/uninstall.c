@@ -19,11 +19,12 @@ static int read_arguments(const struct call *call, struct uninstall *uninstall, 
 	if (call_exclude(call, "unused", "all force", err) < 0)
 		return -1;
 	if (!call->words.len == !(call_flag(call, "all") || uninstall->only_unused)) {
-		error_of(err, ERROR_USAGE, "uninstall needs an argument, or --all or --unused, and not both");
+		error_of(err, ERROR_USAGE,
+			 "uninstall takes either prefix names or one of --all and --unused");
 		return error_hint(err, "usage: cudaenv uninstall %s", call->command->arguments);
 	}
 	if (days && !uninstall->only_unused)
-		return error_of(err, ERROR_USAGE, "--days goes with --unused");
+		return error_of(err, ERROR_USAGE, "--days requires --unused");
 	if (days && !text_to_count(days, &uninstall->days))
 		return error_of(err, ERROR_USAGE, "--days takes a whole number, not '%s'", days);
 	vec_each (word, &call->words)
@@ -83,14 +84,12 @@ const struct command uninstall_command = {
 	.arguments = "SPEC...",
 	.summary = "remove prefixes, or forget adopted toolkits",
 	.examples = "uninstall 12.4.1-cudnn8.9.7\nuninstall 11.8 12.1\nuninstall --unused --dry-run",
-	.options =
-		OPTIONS({.name = "all", .help = "every prefix of your own data directory"},
-			{.name = "unused", .help = "every prefix that nothing uses; then run gc"},
-			{.name = "days",
-			 .value = "N",
-			 .help = "with --unused: keep those used in N days (30)"},
-			{.name = "dry-run", .help = "say what would be removed, and change nothing"},
-			{.name = "force", .help = "even if it is in use"}),
+	.options = OPTIONS(
+		{.name = "all", .help = "remove every prefix in your data directory"},
+		{.name = "unused", .help = "remove every unused prefix, then run gc"},
+		{.name = "days", .value = "N", .help = "with --unused: keep if used in N days (default 30)"},
+		{.name = "dry-run", .help = "say what would be removed, and change nothing"},
+		{.name = "force", .help = "remove a prefix even if it is in use"}),
 	.max_words = ANY_NUMBER,
 	.completion = COMPLETE_PREFIXES,
 	.run = run,

@@ -20,14 +20,14 @@ static int run(struct call *call, struct error *err)
 		return -1;
 	if (upgrade_install(&upgrade, call_word(call) ? &target : NULL, err) < 0 ||
 	    installer_check(call, &upgrade.installation, NULL, err) < 0)
-		return upgrade.installation.prefix.name ? error_wrap(err, "the upgrade is undone") : -1;
+		return upgrade.installation.prefix.name ? error_wrap(err, "the upgrade was rolled back") : -1;
 	if (upgrade_commit(&upgrade, err) < 0)
 		return -1;
 	if (text_is(upgrade.old.folder, prefix->folder))
 		print_note("%s is already the newest that %s allows", prefix->name, upgrade.spec.text);
 	else
-		print_note("%s is %s, which now selects %s", upgrade.locking.pinned.file, upgrade.spec.text,
-			   prefix->name);
+		print_note("%s now holds %s, which selects %s", upgrade.locking.pinned.file,
+			   upgrade.spec.text, prefix->name);
 	if (upgrade.locking.pinned.origin == ORIGIN_PIN)
 		version_file_note_pin(call);
 	return 0;
@@ -36,7 +36,7 @@ static int run(struct call *call, struct error *err)
 const struct command upgrade_command = {
 	.name = "upgrade",
 	.arguments = "[SPEC]",
-	.summary = "move the pin or the global version, with its libraries and lock",
+	.summary = "upgrade the pin or global version, with libraries and lock",
 	.examples = "upgrade\nupgrade 12.9\nupgrade 13-cudnn9",
 	.options = OPTIONS(OPTION_SOURCE, OPTION_JOBS, OPTION_OFFLINE, OPTION_NO_VERIFY),
 	.max_words = 1,

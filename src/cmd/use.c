@@ -13,22 +13,23 @@ static int explain_function(const char *spec, struct error *err)
 
 	error_set(err, "'use' changes this shell, which needs cudaenv's shell function");
 	if (OS_IS_WINDOWS)
-		return error_hint(err,
-				  "in cmd, run: cudaenv-use %s; in PowerShell 7 run, and add to $PROFILE: %s",
-				  spec ?: "--unset", shell_idioms.init);
-	/* PowerShell is seldom the login shell, but it exports this variable. */
-	if (setting("PSModulePath"))
 		return error_hint(
 			err,
-			"run, and add to $PROFILE: cudaenv init powershell | Out-String | Invoke-Expression");
+			"in cmd, run: cudaenv-use %s; in PowerShell 7, run this and add it to $PROFILE: %s",
+			spec ?: "--unset", shell_idioms.init);
+	/* PowerShell is seldom the login shell, but it exports this variable. */
+	if (setting("PSModulePath"))
+		return error_hint(err, "run this, and add it to $PROFILE: cudaenv init powershell | "
+				       "Out-String | Invoke-Expression");
 	if (text_is(shell, "fish"))
-		return error_hint(err,
-				  "run, and add to ~/.config/fish/config.fish: cudaenv init fish | source");
+		return error_hint(
+			err,
+			"run this, and add it to ~/.config/fish/config.fish: cudaenv init fish | source");
 	if (text_matches(shell, "tcsh csh"))
-		return error_hint(err, "run, and add to ~/.tcshrc: eval \"`cudaenv init tcsh`\"");
+		return error_hint(err, "run this, and add it to ~/.tcshrc: eval \"`cudaenv init tcsh`\"");
 	shell = text_is(shell, "zsh") ? shell : "bash";
 	return error_hint(err,
-			  "run, and add to ~/.%src: eval \"$(cudaenv init %s)\"; in a script: eval "
+			  "run this, and add it to ~/.%src: eval \"$(cudaenv init %s)\"; in a script: eval "
 			  "\"$(cudaenv env %s)\"",
 			  shell, shell, spec ?: "system");
 }

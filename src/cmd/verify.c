@@ -62,7 +62,7 @@ const struct command verify_command = {
 	.summary = "compile and run a kernel, and try cuBLAS and cuDNN",
 	.examples = "verify\nverify --all --files\nsrun cudaenv verify --json",
 	.options = OPTIONS({.name = "all", .help = "every prefix"},
-			   {.name = "files", .help = "also hash every file, and look for added ones"},
+			   {.name = "files", .help = "also verify checksums, and look for added files"},
 			   OPTION_JSON),
 	.max_words = 1,
 	.completion = COMPLETE_PREFIXES,

@@ -90,7 +90,7 @@ static bool check_cuda(const struct binary_host *host, const struct binaries *si
 		return false;
 
 	auto_free char *effect = missing   ? xasprintf("importing it fails, because %s is not found", missing)
-				 : outside ? xasprintf("it takes %s from outside the environment", outside)
+				 : outside ? xasprintf("it loads %s from outside the environment", outside)
 					   : xstrdup("the two load different CUDA runtimes");
 
 	findings_advise(findings, "extension-other-cuda", missing ? SEVERITY_ERROR : SEVERITY_WARNING,

@@ -127,7 +127,7 @@ static void report_stale(const struct survey *survey, const struct build_folder 
 {
 	auto_free char *old = build_folder_describe(folder);
 	const char *until = folder->cache && !survey->view
-				    ? " until 'cmake --fresh', which forgets its -D options"
+				    ? " until 'cmake --fresh', which discards its -D options"
 				    : ", and must be configured again";
 
 	findings_add(findings, folder->cache ? "stale-cmake-cache" : "stale-meson-build", SEVERITY_WARNING,
@@ -184,7 +184,8 @@ void builds_check(const struct builds_toolkit *toolkit, struct findings *finding
 		findings_advise(findings, "more-build-folders", SEVERITY_WARNING,
 				xasprintf("there may be more: only the first %d folders of %s were searched",
 					  MAX_FOLDERS, survey.project),
-				xstrdup("a build in any other stops, and prints the command for its folder"));
+				xstrdup("a build in any other stale folder stops, and prints the command "
+					"that reconfigures it"));
 }
 
 static bool was_used(const struct build_folder *folder, char *const *command, time_t since)

@@ -18,7 +18,7 @@ static char *find_dll(const char *pattern)
 
 char *doctor_path_without(const char *folder)
 {
-	return xasprintf("take %s off PATH", folder);
+	return xasprintf("remove %s from PATH", folder);
 }
 
 /*

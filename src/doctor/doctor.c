@@ -70,8 +70,8 @@ static void check_mounts(struct examination *examination, const struct roots *ro
 	if (forbids_programs(roots->own))
 		findings_add(
 			&examination->findings, "noexec", in_use ? SEVERITY_ERROR : SEVERITY_WARNING,
-			xasprintf("the root %s is on a file system mounted noexec, where no compiler or shim "
-				  "can run and no library can load",
+			xasprintf("the data directory %s is on a file system mounted noexec, where no "
+				  "compiler or shim can run and no library can load",
 				  roots->own),
 			xstrdup("set CUDAENV_ROOT to a folder on another file system, and install there"));
 	else if (toolkit && forbids_programs(toolkit))
@@ -79,7 +79,8 @@ static void check_mounts(struct examination *examination, const struct roots *ro
 			     xasprintf("the toolkit %s is on a file system mounted noexec, where its nvcc "
 				       "cannot run",
 				       toolkit),
-			     xstrdup("have it mounted with exec, or install a toolkit into your own root"));
+			     xstrdup("have it mounted with exec, or install a toolkit into your own data "
+				     "directory"));
 }
 
 /* By names and sizes alone: hashing is for verify. */
@@ -101,7 +102,7 @@ static void check_files(struct examination *examination)
 	if (!audit_is_clean(&audit))
 		findings_add(&examination->findings, "prefix-damaged",
 			     audit.missing.len ? SEVERITY_ERROR : SEVERITY_WARNING,
-			     xasprintf("%s is not as it was installed: %s", prefix->name, summary),
+			     xasprintf("%s has changed since it was installed: %s", prefix->name, summary),
 			     xasprintf("cudaenv repair %s", prefix->name));
 }
 

@@ -32,8 +32,7 @@ void doctor_check_environment_programs(struct examination *examination)
 		findings_add_remedy(
 			&examination->findings, "programs-from-environment", SEVERITY_WARNING,
 			xasprintf("%s has programs (%s) that were copied from a Python environment%s%s, and "
-				  "that no "
-				  "source has vouched for",
+				  "that were not verified against any source",
 				  prefix->name, program->name, site ? ", " : "", site ?: ""),
 			(struct remedy){command, xasprintf("unless you installed those wheels yourself: %s",
 							   command)});

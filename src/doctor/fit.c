@@ -63,7 +63,7 @@ static void check_driver_fits(struct examination *examination)
 				     ?: better_toolkit(examination));
 	if (compat_driver_fit(driver, examination->cuda) == DRIVER_SAME_MAJOR)
 		findings_add(&examination->findings, "driver-older-minor", SEVERITY_WARNING,
-			     xasprintf("the driver serves CUDA %s, so it runs the machine code of CUDA %s "
+			     xasprintf("the driver supports CUDA %s, so it runs the machine code of CUDA %s "
 				       "but not its PTX",
 				       version_text(driver->cuda).text, version_text(examination->cuda).text),
 			     doctor_compat_remedy(examination, examination->cuda)

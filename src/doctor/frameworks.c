@@ -7,7 +7,7 @@
 char *doctor_framework_title(const struct installed_framework *framework)
 {
 	static const char *const others[] = {[ACCELERATOR_CUDA] = "CUDA",
-					     [ACCELERATOR_CPU] = "the CPU alone",
+					     [ACCELERATOR_CPU] = "the CPU only",
 					     [ACCELERATOR_ROCM] = "AMD's ROCm",
 					     [ACCELERATOR_XPU] = "Intel's XPU"};
 	const struct framework_build *build = &framework->build;

@@ -111,7 +111,7 @@ static void judge_pair(const struct loaded *one, const struct loaded *other, str
 	if (range_is_empty(range_intersect(a.cuda, b.cuda)) ||
 	    version_compare_shared(a.cudnn, b.cudnn) != 0) {
 		findings_advise(findings, "libraries-mixed", SEVERITY_ERROR,
-				xasprintf("%s and %s are of different releases", one->name, other->name),
+				xasprintf("%s and %s are from different releases", one->name, other->name),
 				xstrdup("rebuild everything with one toolkit: cudaenv exec -- make"));
 		return;
 	}
@@ -147,7 +147,8 @@ int libs_judge(const struct load_order *order, const struct roots *roots, struct
 				xasprintf(
 					"%s is empty, truncated or not a library, and the loader stops at it",
 					library->path),
-				xstrdup("reinstall its package; for one of cudaenv's, run: cudaenv repair"));
+				xstrdup("reinstall its package; if cudaenv installed it, run: cudaenv "
+					"repair"));
 		else if (library->path && !judge_stub(library, findings) &&
 			 text_is(library->name, path_name(library->path)))
 			libs_check_soname(library->path, library->elf.soname, findings);

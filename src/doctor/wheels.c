@@ -69,9 +69,9 @@ static bool check_overwritten(struct examination *examination)
 				other->name, own->name, major_of(other), major_of(own));
 
 			if (is_used(environment, major_of(other)))
-				findings_advise(&examination->findings, "wheels-mixed", SEVERITY_ERROR,
-						message,
-						xstrdup("give each CUDA major an environment of its own"));
+				findings_advise(
+					&examination->findings, "wheels-mixed", SEVERITY_ERROR, message,
+					xstrdup("use a separate environment for each CUDA major version"));
 			else
 				findings_add(&examination->findings, "wheels-mixed", SEVERITY_ERROR, message,
 					     xasprintf("%s install --force-reinstall --no-deps %s==%s", pip,
@@ -96,7 +96,7 @@ static void check_majors(struct examination *examination)
 			&examination->findings, "wheels-mixed", SEVERITY_WARNING,
 			xasprintf("the environment mixes wheels for CUDA %d and %d, such as %s and %s",
 				  major_of(first), major_of(package), first->name, package->name),
-			xstrdup("recreate the environment, with packages for one CUDA major"));
+			xstrdup("recreate the environment, with packages for one CUDA major version"));
 		return;
 	}
 }

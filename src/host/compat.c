@@ -148,7 +148,7 @@ char *compat_gpu_problem(const struct compat *compat, const struct gpu *gpu, str
 		return NULL;
 	return xasprintf("the %s (compute capability %s) needs %s; CUDA %s %s", gpu->name,
 			 version_text(gpu->cc).text, range, version_text(cuda).text,
-			 fit == GPU_TOO_OLD ? "cannot compile for it" : "reaches it only through PTX");
+			 fit == GPU_TOO_OLD ? "cannot compile for it" : "supports it only through PTX");
 }
 
 static char *find_old_gpu(const struct driver *driver, int library, struct version release, const char *least)

@@ -13,8 +13,8 @@ static int advise(const struct prefix *prefix, const struct compiler_limits *lim
 	compiler_search(limits, &other);
 	if (prefix->receipt.adopted)
 		return error_hint(err,
-				  "an adopted toolkit is never changed; make a prefix of it: cudaenv install "
-				  "%s --name NAME --host-compiler %s",
+				  "an adopted toolkit is never changed; create a prefix from it: cudaenv "
+				  "install %s --name NAME --host-compiler %s",
 				  prefix->name, other.path ?: "auto");
 	if (other.path) {
 		error_suggest(err, "cudaenv repair %s", prefix->name);

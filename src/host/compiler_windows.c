@@ -29,9 +29,9 @@ int msvc_probe(const char *name, struct compiler *compiler, struct error *err)
 		if (!compiler->major && version_of(*word).count > 2)
 			compiler->major = version_of(*word).part[0] * 100 + version_of(*word).part[1];
 	if (!compiler->major || !strstr(cl.output.data, "Microsoft"))
-		return error_set(err,
-				 "%s is not Microsoft's cl.exe, the one compiler that nvcc takes on Windows",
-				 compiler->path);
+		return error_set(
+			err, "%s is not Microsoft's cl.exe, the only compiler that nvcc accepts on Windows",
+			compiler->path);
 	if (!strv_has(&words, "x64") && (strv_has(&words, "x86") || strv_has(&words, "ARM64")))
 		return error_set(err, "%s does not compile for x64", compiler->path);
 	return 0;
@@ -52,9 +52,9 @@ int msvc_check(const struct compiler *compiler, const char *host_config, struct 
 
 	if (admits(host_config, compiler->major, &least, &most))
 		return 0;
-	return error_set(err, "%s is MSVC %d.%02d, and this toolkit takes %d.%02d to %d.%02d", compiler->path,
-			 compiler->major / 100, compiler->major % 100, least / 100, least % 100, most / 100,
-			 most % 100);
+	return error_set(err, "%s is MSVC %d.%02d, and this toolkit accepts %d.%02d to %d.%02d",
+			 compiler->path, compiler->major / 100, compiler->major % 100, least / 100,
+			 least % 100, most / 100, most % 100);
 }
 
 static void list_studios(struct strv *folders)
@@ -154,11 +154,11 @@ static int advise(const struct prefix *prefix, const char *used, const char *hos
 					  other.path);
 		return error_hint(err, "%s fits; run: cudaenv repair %s", other.path, prefix->name);
 	}
-	return error_hint(err,
-			  "add an MSVC toolset from v14.%d to v14.%d in the Visual Studio Installer, and "
-			  "work in a prompt "
-			  "where vcvars64.bat -vcvars_ver=14.NN has chosen it; or take another CUDA",
-			  least % 100, most % 100);
+	return error_hint(
+		err,
+		"add an MSVC toolset from v14.%d to v14.%d in the Visual Studio Installer, and work in a "
+		"prompt where vcvars64.bat -vcvars_ver=14.NN has chosen it; or use another CUDA version",
+		least % 100, most % 100);
 }
 
 /* A machine without MSVC is not an error: a prefix can still run programs, and NVRTC needs no compiler. */
@@ -182,6 +182,6 @@ int compiler_check_named(const char *name, struct error *err)
 	scoped(compiler) compiler = {0};
 
 	if (text_is(name, "conda"))
-		return error_set(err, "conda has no compiler that nvcc takes on Windows");
+		return error_set(err, "conda has no compiler that nvcc accepts on Windows");
 	return text_is(name, "system") ? 0 : msvc_probe(name, &compiler, err);
 }

@@ -206,7 +206,7 @@ char *contents_unmet(const struct table *catalog, const struct plan *plan, const
 			return xasprintf("has no component %s", wish->name);
 	vec_each (name, &request->without) {
 		if (find_undivided(catalog, plan, *name))
-			return xasprintf("comes in one piece, from which %s cannot be left out",
+			return xasprintf("is not split into components, so %s cannot be left out",
 					 catalog_short_name(catalog, *name));
 		/*
 		 * The plan does not list the components of its base, so only its request shows that one is

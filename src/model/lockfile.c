@@ -77,7 +77,7 @@ static int read_line(struct lockfile *lock, struct plan *shared, const struct st
 	auto_free char *line = strv_join(fields, " ");
 	auto_free char *shown = text_escape(line, strlen(line));
 
-	return error_set(err, "this line does not belong: '%s'", shown);
+	return error_set(err, "unexpected line: '%s'", shown);
 }
 
 static int check_archive(const struct plan *plan, const struct component *archive, struct error *err)
@@ -87,7 +87,7 @@ static int check_archive(const struct plan *plan, const struct component *archiv
 	auto_free char *folder = xasprintf("/%s/", plan->platform);
 
 	if (strv_has(&plan->request.without, archive->name))
-		return error_set(err, "it both has %s and leaves it out", archive->name);
+		return error_set(err, "it both includes and excludes %s", archive->name);
 	if (library >= 0 && library_table[library].always_named && !plan->libraries[library].count)
 		return error_set(err, "it has an archive of %s, but no version of it", archive->name);
 	if (library >= 0 ? version_compare_shared(version, plan->libraries[library]) != 0
@@ -103,7 +103,7 @@ static int check_archive(const struct plan *plan, const struct component *archiv
 
 		if (same_bytes ? other->format != archive->format || other->size != archive->size
 			       : text_is(other->location, archive->location))
-			return error_set(err, "it describes %s in two ways", archive->location);
+			return error_set(err, "it has conflicting entries for %s", archive->location);
 		if (text_is(other->name, archive->name) && !strchr(archive->location, ':'))
 			return error_set(err, "it has %s twice for %s", archive->name, plan->platform);
 	}

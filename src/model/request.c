@@ -18,7 +18,8 @@ int request_set_profile(struct request *request, const char *name, struct error 
 		request->profile = profile_of(name);
 	else
 		return error_of(err, ERROR_USAGE,
-				"unknown profile '%s': there are compiler, default, full and runtime", name);
+				"unknown profile '%s': the profiles are compiler, default, full and runtime",
+				name);
 	return 0;
 }
 

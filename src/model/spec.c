@@ -241,7 +241,8 @@ int spec_check_name(const char *name, struct error *err)
 		return error_hint(err, "a name has up to %d letters, digits and characters of '._+-'",
 				  LONGEST_NAME);
 	if (spec.kind != SPEC_NAME || strcasecmp(name, "auto") == 0)
-		return error_of(err, ERROR_USAGE, "'%s' cannot be a name, since it reads as a version", name);
+		return error_of(err, ERROR_USAGE, "'%s' cannot be a name, because it looks like a version",
+				name);
 	if (os_name_fault(name))
 		return error_of(err, ERROR_USAGE, "'%s' cannot be a name here: %s", name,
 				os_name_fault(name));

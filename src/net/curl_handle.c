@@ -97,10 +97,10 @@ static enum fault bad_status(long status, bool of_proxy, const char *shown, stru
 	error_of(err, kind, "cannot %s %s: the %s answered %ld", kind == ERROR_UNREACHABLE ? "reach" : "get",
 		 shown, of_proxy || status == 407 ? "proxy" : "server", status);
 	if (status == 407)
-		error_hint(err, "the proxy wants a login: set https_proxy and http_proxy to "
+		error_hint(err, "the proxy requires a login: set https_proxy and http_proxy to "
 				"http://USER:PASSWORD@PROXY:PORT");
 	else if (status == 401)
-		error_hint(err, "it wants a login: put one in ~/.netrc, or in the source as "
+		error_hint(err, "the server requires a login: put one in ~/.netrc, or in the source as "
 				"https://USER:PASSWORD@HOST/PATH");
 	else if (status == 403)
 		error_hint(err,

@@ -19,13 +19,13 @@ int download_mismatch(int fd, const char *shown, int64_t size, const char *expec
 	if (fstat(fd, &info) == 0 && pread(fd, head, sizeof(head) - 1, 0) > 0 &&
 	    (strcasestr(head, "<html") || strcasestr(head, "<!doctype"))) {
 		error_of(err, ERROR_REFUSED, "%s is an HTML page, not the archive", shown);
-		return error_hint(err, "a proxy or a login page may stand in the way");
+		return error_hint(err, "a proxy or a login page may be intercepting the download");
 	}
 	if (size >= 0 && info.st_size != size)
 		return error_of(err, ERROR_CORRUPT, "%s is %s: it has %" PRId64 " bytes, not %" PRId64, shown,
 				info.st_size < size ? "truncated" : "too long", (int64_t)info.st_size, size);
 	error_of(err, ERROR_CORRUPT, "%s has the wrong SHA-256 checksum: %s, not %s", shown, found, expected);
-	return error_hint(err, "the source offers other bytes than were promised; nothing of it was kept");
+	return error_hint(err, "the file does not match the source's listing, so it was discarded");
 }
 
 static int rewind_file(struct transfer *transfer, struct error *err)

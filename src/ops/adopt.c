@@ -85,8 +85,9 @@ static int describe(const char *path, struct receipt *receipt, struct error *err
 	}
 	if (path_holds(receipt->adopted, "bin/sh")) {
 		error_set(err, "'%s' holds the whole system, not a toolkit alone", path);
-		return error_hint(err,
-				  "a toolkit that is spread over /usr is what the version 'system' means");
+		return error_hint(
+			err,
+			"to use a toolkit that is installed directly in /usr, select the version 'system'");
 	}
 	library_each (i)
 		if (!library_table[i].is_bundle)

@@ -15,7 +15,7 @@ static void follow_fallback(struct choice *choice, const struct project_record *
 	vec_each (candidate, choice)
 		if (text_is(candidate->spec.text, record->fallback)) {
 			strv_add_owned(&choice->reasons,
-				       xasprintf("no source had %s, so %s was taken; 'cudaenv install auto "
+				       xasprintf("no source had %s, so %s was chosen; 'cudaenv install auto "
 						 "--upgrade' looks again",
 						 record->wanted, record->fallback));
 			choice_promote(choice, candidate);
@@ -57,7 +57,7 @@ int auto_choose(struct context *context, struct auto_choice *automatic, struct e
 			return -1;
 		strv_clear(&choice->reasons);
 		strv_add_owned(&choice->reasons,
-			       xasprintf("%s; choosing for the project alone", err->message));
+			       xasprintf("%s; the choice is based on the project alone", err->message));
 	}
 	if (automatic->ignores_installed)
 		return 0;

@@ -92,7 +92,7 @@ static int lay_out(const struct build *build, struct receipt *receipt, struct la
 		contents_unmet(&build->sources->catalog, &receipt->plan, &receipt->plan.request);
 
 	if (unmet)
-		return error_set(err, "as unpacked, CUDA %s %s", version_text(receipt->plan.cuda).text,
+		return error_set(err, "the unpacked CUDA %s %s", version_text(receipt->plan.cuda).text,
 				 unmet);
 	if (layout_init(layout, build->workspace->store, &stored, err) < 0 ||
 	    environment_links_add(layout, receipt, err) < 0 ||

@@ -13,8 +13,8 @@ static void keep_addresses(const struct workspace *workspace, const struct prefi
 			strv_add(&usable, *address);
 	if (usable.len && addresses_store(&usable, &err) < 0)
 		report(workspace->reporter,
-		       "warning: cannot store the address that %s came from (%s); name it again for 'add' "
-		       "and 'repair'",
+		       "warning: cannot store the address that %s came from (%s); pass --source again to "
+		       "'add' and 'repair'",
 		       prefix->name, err.message);
 }
 

@@ -95,7 +95,7 @@ int fetch_locate(struct job *job, const struct routes *routes, const char *downl
 	}
 	if (sources->offline && file_size(download_path) != job->archive->size) {
 		error_set(err, "offline, and %s is not in the store", path_name(job->archive->location));
-		return error_hint(err, "name a folder with --source; 'cudaenv mirror' fills one");
+		return error_hint(err, "name a folder with --source; 'cudaenv mirror' creates one");
 	}
 	job->url = sources->offline ? NULL : take(address);
 	job->path = xstrdup(download_path);

@@ -126,7 +126,7 @@ int gc_remove(const struct workspace *workspace, const struct garbage *garbage, 
 		if (remove_one(workspace, *path, &failure) < 0)
 			failures_add(&failures, &failure);
 	}
-	return failures.any ? error_wrap(err, "freed all the rest") : 0;
+	return failures.any ? error_wrap(err, "everything else was freed") : 0;
 }
 
 void garbage_clear(struct garbage *garbage)

@@ -127,7 +127,7 @@ static int take_conda(struct chooser *chooser, struct error *err)
 	if (chooser->found.path)
 		return 0;
 	if (chooser->choice->offline)
-		return error_set(err, "offline, and --host-compiler conda needs the network");
+		return error_set(err, "--host-compiler conda cannot be used offline");
 	return download_from(chooser, &origins[1], err);
 }
 

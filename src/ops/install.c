@@ -72,7 +72,7 @@ static int confirm(struct context *context, const struct installation *installat
 
 	if (unmet || (order->lock && !lockfile_satisfied(order->lock, &prefix->receipt.plan)))
 		return error_set(err, "%s is not what was asked for: it %s", prefix->name,
-				 unmet ?: "lacks archives of the lock");
+				 unmet ?: "lacks archives that the lock lists");
 	if (!components_find(&order->request.with, FORWARD_COMPAT_COMPONENT) || !prefix->root)
 		return 0;
 

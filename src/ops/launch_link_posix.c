@@ -122,18 +122,19 @@ static int make_private(struct launch *launch, const char *link, const struct me
 	keep_driver(link, &launch->env);
 	if (private_link_enter(link, prefix->path, toolkit_link, err) == 0) {
 		if (mention->file)
-			report(launch->reporter, "note: %s names %s, so for this command that path is %s",
+			report(launch->reporter,
+			       "note: %s refers to %s, so for this command that path points to %s",
 			       mention->file, link, prefix->name);
 		return 0;
 	}
-	error_wrap(err, "%s%scannot make %s lead to %s", mention->file ?: "",
-		   mention->file ? " names the system link, but cudaenv " : "", link, prefix->name);
+	error_wrap(err, "%s%scannot make %s point to %s", mention->file ?: "",
+		   mention->file ? " refers to the system link, but cudaenv " : "", link, prefix->name);
 	if (!could_be_wrong) {
 		report(launch->reporter, "note: %s", err->message);
 		return 0;
 	}
 	return error_hint(err,
-			  "give the build the path %s in its place (for make, as VARIABLE=PATH) and add "
+			  "make the build use %s instead (for make, as VARIABLE=PATH) and add "
 			  "--no-private-link; or have an administrator run 'cudaenv switch %s'",
 			  prefix->path, prefix->name);
 }

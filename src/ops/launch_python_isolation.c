@@ -89,7 +89,9 @@ static int constrain(struct python_launch *step, struct error *err)
 	} else if (!python_command_has(command, "-U -[a-z]U --upgrade")) {
 		/* An older pip can only constrain the builds together with the installation itself. */
 		report(launch->reporter,
-		       "note: pip and its isolated builds are held to %s; --upgrade lifts that", constraint);
+		       "note: pip and its isolated builds are constrained to %s; --upgrade removes the "
+		       "constraint",
+		       constraint);
 		add_to_variable(&launch->env, "PIP_CONSTRAINT", path);
 	}
 	return 0;

@@ -120,7 +120,8 @@ int local_archive_check_fit(const struct workspace *workspace, const struct plan
 				 component->location, version_text(built).text,
 				 version_text(plan->cuda).text);
 	if (!built.count && cudnn.count)
-		report(workspace->reporter, "'%s' does not say which CUDA it is for; the check will ask it",
+		report(workspace->reporter,
+		       "'%s' does not say which CUDA it is for; this will be checked after installation",
 		       component->location);
 	return local_archive_check_processor(entry, component->location, plan, err);
 }

@@ -79,13 +79,12 @@ static int look_into(const struct workspace *workspace, struct plan *files, stru
 
 	if (expected >= 0 && library != expected) {
 		error_set(err, "'%s' holds no %s", archive->location, library_table[expected].title);
-		return error_hint(err,
-				  "give its archive, or each of its .deb files with a --cudnn of its own");
+		return error_hint(err, "pass its archive, or each of its .deb files with a separate --cudnn");
 	}
 	if (library < 0) {
 		error_set(err, "'%s' holds no library that cudaenv knows", archive->location);
 		return error_hint(err,
-				  "'cudaenv list --components' shows them; a runfile is given with --from");
+				  "'cudaenv list --components' shows them; to install a runfile, use --from");
 	}
 	finds[library].has_library |= holds_library(&entry, library);
 	finds[library].has_header |= toolkit_header_version(entry.files, library).count > 0;
@@ -117,14 +116,13 @@ static int check_whole(const struct workspace *workspace, const struct plan *fil
 		return 0;
 	if (!finds.has_library) {
 		error_set(err, "'%s' holds %s's headers, but not its libraries", archive->location, title);
-		return error_hint(err,
-				  "give its archive, or each of its .deb files with an option of its own");
+		return error_hint(err, "pass its archive, or each of its .deb files with a separate option");
 	}
 	if (!files->libraries[library].count)
 		return error_set(err, "'%s' does not say which version of %s it is", archive->location,
 				 title);
 	if (!finds.has_header)
-		report(workspace->reporter, "warning: this %s has no headers; give its -dev package too",
+		report(workspace->reporter, "warning: this %s has no headers; pass its -dev package too",
 		       title);
 	return 0;
 }

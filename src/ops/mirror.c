@@ -71,9 +71,8 @@ static int list_jobs(const struct mirror *mirror, const struct routes *routes, c
 		if (!source_has_file(component)) {
 			error_set(err, "%s comes from a Python environment, where there is no file to copy",
 				  component->name);
-			return error_hint(
-				err,
-				"name the source pypi, also to 'cudaenv lock --upgrade' if there is a lock");
+			return error_hint(err, "use --source pypi; if there is a lock, pass it to 'cudaenv "
+					       "lock --upgrade' too");
 		}
 		if (!listed_path_is_valid(location))
 			return error_set(err, "%s lies outside its source's layout, so it cannot be mirrored",

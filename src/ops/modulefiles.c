@@ -15,7 +15,8 @@ struct family {
 	bool notes_edits;
 };
 
-/* `text` is NULL to remove the file. One that an earlier cudaenv wrote may have been edited, so it is saved. */
+/* `text` is NULL to remove the file. One that an earlier cudaenv wrote may have been edited, so it is saved.
+ */
 static int put_file(const struct family *family, const char *name, const char *old, const char *text,
 		    struct error *err)
 {
@@ -64,7 +65,10 @@ static int update_modulerc(const struct family *family, const struct prefixes *p
 	if (text && !link && (old || !path_exists(path)))
 		return put_file(family, ".modulerc", old, text, err);
 	if (family->notes_edits)
-		report(family->reporter, "note: %s is not cudaenv's, so it decides what a short version loads", path);
+		report(family->reporter,
+		       "note: %s was not written by cudaenv, so it decides which module a short version "
+		       "loads",
+		       path);
 	return 0;
 }
 
@@ -78,7 +82,8 @@ static int update_family(const struct family *family, struct strv *written, stru
 	    folder_list(family->path, &present, err) < 0)
 		return -1;
 	vec_each (prefix, &prefixes) {
-		if (strv_has(&offered, prefix->name) || !path_is_folder(prefix->path) || prefix->receipt.environment)
+		if (strv_has(&offered, prefix->name) || !path_is_folder(prefix->path) ||
+		    prefix->receipt.environment)
 			continue;
 
 		int is_ours = update_module(family, prefix->name, prefix, err);
@@ -116,7 +121,8 @@ static void read_record(const char *root, struct strv *lines)
 			strv_add(lines, *line);
 }
 
-int modulefiles_remember(const char *root, const char *folder, struct module_options options, struct error *err)
+int modulefiles_remember(const char *root, const char *folder, struct module_options options,
+			 struct error *err)
 {
 	auto_free char *path = path_join(root, RECORD);
 	scoped(strv) lines = {0};
@@ -146,10 +152,12 @@ void modulefiles_refresh(const struct roots *roots, struct reporter *reporter)
 		*folder++ = '\0';
 
 		auto_free char *path = path_join(folder, "cuda");
-		const struct module_options options = {strstr(*line, "library-path=never"), strstr(*line, "compat=always")};
+		const struct module_options options = {strstr(*line, "library-path=never"),
+						       strstr(*line, "compat=always")};
 
 		if (update_family(&(struct family){path, options, roots, reporter}, &written, &err) < 0)
-			report(reporter, "warning: the modules in %s are out of date: %s", folder, err.message);
+			report(reporter, "warning: the modules in %s are out of date: %s", folder,
+			       err.message);
 	}
 }
 

@@ -22,18 +22,18 @@ int order_follow_lock(struct order *order, struct selection *selection, bool loc
 	if (!has_pin && (is_pinned || locked) && selection_choose_pin(selection, err) < 0)
 		return -1;
 	if (locked && !selection->lock.len) {
-		error_set(err, "--locked, but there is no %s" LOCKFILE_SUFFIX, selection->file);
+		error_set(err, "--locked was given, but there is no %s" LOCKFILE_SUFFIX, selection->file);
 		return error_suggest(err, "cudaenv lock");
 	}
 	if (locked && !is_pinned)
-		return error_set(err, "--locked, but %s is not the %s of %s", order->request.spec.text,
-				 selection->spec.text, selection->file);
+		return error_set(err, "--locked was given, but %s is not the version (%s) in %s",
+				 order->request.spec.text, selection->spec.text, selection->file);
 	/* The user's own cuDNN makes a separate prefix, unless the lock names that same file. */
 	if (!is_pinned || !selection->lock.len || (order->cudnn_files.len && !locks_a_file(&selection->lock)))
 		return 0;
 	if (order->upgrade || order->request.without.len) {
-		error_set(err, "%s" LOCKFILE_SUFFIX " fixes what is installed here", selection->file);
-		return error_hint(err, "give --upgrade or --without to 'cudaenv lock' instead");
+		error_set(err, "%s" LOCKFILE_SUFFIX " determines what is installed here", selection->file);
+		return error_hint(err, "pass --upgrade or --without to 'cudaenv lock' instead");
 	}
 	order->lock = &selection->lock;
 	return 0;

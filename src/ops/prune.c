@@ -35,7 +35,7 @@ static char *why_recent(const struct in_use *in_use, const struct prefix *prefix
 	} events[] = {
 		{history_last_use(&in_use->history, in_use->roots->own, prefix), "was selected"},
 		{prefix->receipt.installed / 1000000, "was installed"},
-		{in_use->history.since, "may be in use: cudaenv began to record that"},
+		{in_use->history.since, "may be in use: cudaenv only began to record usage"},
 	};
 
 	for (size_t i = 0; days > 0 && i < COUNT(events); i++)

@@ -33,7 +33,7 @@ static int check_replaceable(const char *link, const char *argument, struct erro
 			  S_ISDIR(info.st_mode) ? "directory" : "file");
 		return error_hint(err,
 				  "move it first: sudo mv %s %s-original; then 'cudaenv adopt %s-original' "
-				  "keeps it in reach",
+				  "keeps it usable",
 				  quoted_link, quoted_link, quoted_link);
 	}
 	if (access(folder, W_OK) == 0)
@@ -105,8 +105,8 @@ static void warn_if_private(const char *target, struct reporter *reporter)
 		*end = '\0';
 		if (stat(path, &info) == 0 && !(info.st_mode & S_IXOTH)) {
 			report(reporter,
-			       "warning: other users cannot reach the toolkit, since %s is closed to them; "
-			       "'sudo cudaenv install' puts one in /opt/cudaenv",
+			       "warning: other users cannot reach the toolkit, since they have no access to "
+			       "%s; 'sudo cudaenv install' puts one in /opt/cudaenv",
 			       path);
 			return;
 		}
@@ -145,7 +145,7 @@ static int put_back(const char *link, const struct alternatives *owner, const ch
 
 	/* Its package has been removed since. A plain link is put back as it was, wherever it leads. */
 	if (target && *target == '/' && (chosen || owner->group) && !path_exists(target)) {
-		report(reporter, "%s, which %s led to before, is gone", target, link);
+		report(reporter, "%s, which %s pointed to before, no longer exists", target, link);
 		target = NULL;
 	}
 	/* A package may have given the link to update-alternatives since. */

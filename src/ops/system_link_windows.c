@@ -62,9 +62,8 @@ int system_link_switch(const char *link, const char *target, struct reporter *re
 	auto_free char *both = xasprintf("%s%s%s", ours, path.text ? OS_LIST : "", path.text ?: "");
 
 	if (strchr(home, '%'))
-		return error_set(err,
-				 "'%s' has a percent sign, which Windows would take for a variable in PATH",
-				 home);
+		return error_set(
+			err, "'%s' has a percent sign, which Windows would read as a variable in PATH", home);
 	if (strlen(both) > LONGEST_VARIABLE)
 		return error_set(err, "your PATH would be longer than the %d characters that Windows allows",
 				 LONGEST_VARIABLE);

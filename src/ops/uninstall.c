@@ -158,7 +158,7 @@ static int remove_chosen(const struct uninstall *uninstall, struct error *err)
 			return -1;
 	vec_each (folder, &folders)
 		if (assemble_finish_removal(*folder, &removed, &failure) < 0) {
-			error_wrap(&failure, "%s is uninstalled, but not all of it is deleted",
+			error_wrap(&failure, "%s is uninstalled, but some of its files could not be deleted",
 				   path_name(*folder));
 			failures_add(&failures, &failure);
 		}

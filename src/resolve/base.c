@@ -67,7 +67,8 @@ static int check_adopted(const struct request *asked, const struct plan *plan, s
 		  "%s is adopted and cudaenv does not change it, so --profile, --without and --static do not "
 		  "apply to it",
 		  plan->base);
-	return error_hint(err, "--upgrade installs a toolkit of your own, and --name gives it a name");
+	return error_hint(err,
+			  "--upgrade installs a private copy of the toolkit, and --name gives it a name");
 }
 
 int base_check(const struct table *catalog, const struct request *asked, struct plan *plan,

@@ -122,8 +122,8 @@ static int no_such_library(struct source *source, const struct search *search, c
 		return error_hint(err, "download its tarball from %s, and pass it as --with FILE",
 				  library->download);
 	return serving.len ? -1
-			   : error_hint(err, "name another source too (there are nvidia, conda and pypi), or "
-					     "give a file that you have downloaded");
+			   : error_hint(err, "add another source with --source (nvidia, conda or pypi), or "
+					     "pass a file that you have downloaded");
 }
 
 static int ask(struct source *source, void *context, struct error *err)

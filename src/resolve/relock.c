@@ -218,8 +218,8 @@ static void tell_changes(const struct table *catalog, const struct plan *old, co
 				      !text_is(before->version, archive->version))))
 			strv_add_owned(notes,
 				       text_is(before->version, archive->version)
-					       ? xasprintf("%s %s for %s has other bytes now", archive->name,
-							   archive->version, plan->platform)
+					       ? xasprintf("%s %s for %s now has a different checksum",
+							   archive->name, archive->version, plan->platform)
 					       : xasprintf("%s for %s moves from %s to %s", archive->name,
 							   plan->platform, before->version,
 							   archive->version));

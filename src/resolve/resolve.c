@@ -53,7 +53,7 @@ int solver_keep(const struct solver *solver, const struct component *wish, struc
 
 		if (gains_static && kind->statics == STATICS_NONE) {
 			error_set(err, "this %s came from a source that has no static libraries", held->name);
-			return error_hint(err, "install from another source, under a --name of its own");
+			return error_hint(err, "install from another source, with a different --name");
 		}
 		/* conda's cudatoolkit has only shared libraries. */
 		kept->libraries_only |= held->libraries_only && text_is(held->name, "toolkit") &&

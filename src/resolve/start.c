@@ -191,8 +191,8 @@ static int start_from_environment(const struct starting *state, struct error *er
 		if (held && receipt_links(receipt, held)) {
 			error_set(err, "%s %s comes from the packages of %s", library_table[i].title,
 				  held->version, receipt->environment);
-			return error_hint(
-				err, "install the other version there; the next 'cudaenv run' follows it");
+			return error_hint(err, "install the other version in that environment; the next "
+					       "'cudaenv run' will use it");
 		}
 		plan_drop_library(&start->held, i);
 		spec_want(&start->held.request.spec, i, asked);

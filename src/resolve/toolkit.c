@@ -146,7 +146,8 @@ static int ask(struct source *source, void *context, struct error *err)
 	if (extends && find_required(search) && !may_have_any(source, &search->lacking))
 		return 0;
 	if (source->kind->knows_minors && asked.count > 2 && !extends) {
-		error_of(err, ERROR_MISSING, "%s cannot promise the exact release %s", source->shown,
+		error_of(err, ERROR_MISSING,
+			 "%s has only X.Y versions, so it cannot provide the exact release %s", source->shown,
 			 version_text(asked).text);
 		return error_hint(err, "ask for %s", version_text(version_cut(asked, 2)).text);
 	}
@@ -353,11 +354,13 @@ int solve_compat(struct solver *solver, struct error *err)
 		return -1;
 	strv_add_owned(
 		solver->notes,
-		xasprintf("the driver %s is older than CUDA %s%s%s",
-			  forward_compat_driver_text(forward_compat_kernel_driver()).text,
-			  version_text(plan->cuda).text,
-			  result < 0 ? ", and NVIDIA's compat libraries would fix that, but "
-				     : ", so NVIDIA's compat libraries are added; --without compat declines",
-			  result < 0 ? err->message : ""));
+		xasprintf(
+			"the driver %s is older than CUDA %s%s%s",
+			forward_compat_driver_text(forward_compat_kernel_driver()).text,
+			version_text(plan->cuda).text,
+			result < 0
+				? ", and NVIDIA's compat libraries would fix that, but "
+				: ", so NVIDIA's compat libraries are added; --without compat prevents this",
+			result < 0 ? err->message : ""));
 	return 0;
 }

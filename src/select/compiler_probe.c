@@ -83,14 +83,14 @@ int compiler_require(const char *name, const struct compiler_limits *limits, str
 		return 0;
 	if (compiler->is_clang)
 		return error_set(err,
-				 "%s is clang %d with libstdc++ %d, and this toolkit takes clang up to %d "
+				 "%s is clang %d with libstdc++ %d, and this toolkit accepts clang up to %d "
 				 "and libstdc++ up to %d",
 				 compiler->path, compiler->major, compiler->library_major, limits->clang_max,
 				 limits->gcc_max);
 	if (compiler->major < limits->gcc_min)
-		return error_set(err, "%s is gcc %d, and this toolkit takes %d or later", compiler->path,
+		return error_set(err, "%s is gcc %d, and this toolkit accepts %d or later", compiler->path,
 				 compiler->major, limits->gcc_min);
-	return error_set(err, "%s is gcc %d, and this toolkit takes up to %d", compiler->path,
+	return error_set(err, "%s is gcc %d, and this toolkit accepts up to %d", compiler->path,
 			 compiler->major, limits->gcc_max);
 }
 

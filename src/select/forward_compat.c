@@ -79,11 +79,12 @@ char *forward_compat_obstacle(struct version release)
 	if (!kernel.count)
 		return xstrdup("no NVIDIA kernel module is loaded here");
 	if (kernel.part[0] >= release.part[0])
-		return xasprintf("the driver %s is as new as its branch %d",
+		return xasprintf("the driver %s is already as new as the compat libraries (branch %d)",
 				 forward_compat_driver_text(kernel).text, release.part[0]);
 	if (!is_admitted(kernel.part[0], release.part[0]))
-		return xasprintf("NVIDIA does not admit the libraries of branch %d over the driver %s",
-				 release.part[0], forward_compat_driver_text(kernel).text);
+		return xasprintf(
+			"NVIDIA does not support the compat libraries of branch %d with the driver %s",
+			release.part[0], forward_compat_driver_text(kernel).text);
 
 	auto_free char *gpu = find_unentitled_gpu();
 

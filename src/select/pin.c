@@ -36,7 +36,7 @@ int pin_parse(const char *data, size_t len, struct spec *spec, struct error *err
 	auto_free char *shown = text_escape(text.data, text.len);
 
 	if (strlen(text.data) < text.len)
-		return error_set(err, "it is binary, or UTF-16 that lacks its BOM or is cut short: '%s'",
+		return error_set(err, "it is binary, or UTF-16 that lacks its BOM or is truncated: '%s'",
 				 shown);
 	text_lines(&lines, text.data);
 	if (!lines.len)

@@ -22,7 +22,7 @@ int prefix_check_present(const struct prefix *prefix, struct error *err)
 
 	if (!foreign || path_is_folder(foreign))
 		return 0;
-	error_set(err, "the adopted toolkit of %s has vanished from %s", prefix->name, foreign);
+	error_set(err, "the adopted toolkit of %s is missing from %s", prefix->name, foreign);
 	return error_hint(err, "put it back, or forget it with 'cudaenv uninstall %s'", prefix->name);
 }
 

@@ -128,8 +128,9 @@ int selection_need_prefix(const struct roots *roots, const char *argument, struc
 		return -1;
 	if (selection->prefix.name)
 		return 0;
-	error_set(err, "no toolkit of cudaenv's is selected: the version is 'system'");
-	return error_hint(err, "name one from 'cudaenv list'; 'cudaenv adopt' adds the system's own");
+	error_set(err, "no toolkit managed by cudaenv is selected: the version is 'system'");
+	return error_hint(err,
+			  "name one from 'cudaenv list'; 'cudaenv adopt' registers the system's toolkit");
 }
 
 const char *selection_name(const struct selection *selection)
@@ -164,8 +165,9 @@ char *selection_override_note(const struct roots *roots, const struct selection 
 	if (module_folder(selection))
 		return xasprintf("the module cuda/%s overrides the %s of %s", selection->spec.text,
 				 pinned.spec.text, pinned.file);
-	return xasprintf("'cudaenv use %s' overrides the %s of %s; 'cudaenv use --unset' ends that",
-			 selection->spec.text, pinned.spec.text, pinned.file);
+	return xasprintf(
+		"'cudaenv use %s' overrides the %s of %s; 'cudaenv use --unset' removes the override",
+		selection->spec.text, pinned.spec.text, pinned.file);
 }
 
 void selection_clear(struct selection *selection)

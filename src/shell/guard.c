@@ -128,7 +128,7 @@ int guard_advise(const struct guard *guard, const char *path, struct error *err)
 	if (path_below(path, link))
 		return error_hint(
 			err,
-			"the build names %s; clean it, and start it with: cudaenv exec --private-link --",
+			"the build refers to %s; clean it, and start it with: cudaenv exec --private-link --",
 			link);
 	return error_hint(err, "make the build use $CUDA_HOME, or configure it again; CUDAENV_GUARD=never "
 			       "allows another toolkit");

@@ -101,7 +101,8 @@ int guard_nvcc(struct strv *argv, struct strv *env, struct error *err)
 
 	strv_remove_at(argv, 0);
 	if (!argv->len)
-		return error_of(err, ERROR_USAGE, GUARD_NVCC_NAME " is run by bin/nvcc, not by hand");
+		return error_of(err, ERROR_USAGE,
+				GUARD_NVCC_NAME " is run by bin/nvcc; do not run it directly");
 	/* This check replaces the header's, which would add a file to the build's dependencies. */
 	if (!guard_is_off())
 		activation_drop_entry(env, GUARD_FLAGS_VARIABLE, GUARD_FLAGS);

@@ -17,9 +17,7 @@ static char *note_other_home(const struct activation *wanted, const struct strv 
 
 	if (!ours || !home || text_is(ours, home) || !activation_is_applied(wanted, env))
 		return NULL;
-	return xasprintf("%s is selected, but CUDA_HOME has since been set to %s; "
-			 "%s puts it back",
-			 name, home,
+	return xasprintf("%s is selected, but CUDA_HOME has since been set to %s; %s restores it", name, home,
 			 shell == SHELL_POWERSHELL
 				 ? "cudaenv env --shell powershell | Out-String | Invoke-Expression"
 				 : "eval \"$(cudaenv env)\"");
@@ -68,8 +66,8 @@ static char *overtake_other_nvcc(const struct activation *wanted, struct strv *e
 	auto_free char *path = xasprintf("%s" OS_LIST "%s", ours, environ_get(env, "PATH"));
 
 	environ_set(env, "PATH", path);
-	return xasprintf("%s came before the selected nvcc on PATH, and now comes after it; "
-			 "'cudaenv use system' lets it through",
+	return xasprintf("%s came before the selected nvcc on PATH, and now comes after it; 'cudaenv use "
+			 "system' makes it the one that runs",
 			 other);
 }
 

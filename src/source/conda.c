@@ -32,7 +32,8 @@ static int open_conda(struct source *source, const char *word, struct error *err
 
 	source->shown = xasprintf(CONDA_SCHEME "%s", shown);
 	if (!is_folder && (!isalnum((unsigned char)*named)))
-		return error_of(err, ERROR_USAGE, "'conda:' is followed by a channel's URL, folder or name");
+		return error_of(err, ERROR_USAGE,
+				"'conda:' must be followed by a channel's URL, folder or name");
 	return 1;
 }
 

@@ -74,10 +74,10 @@ int conda_channel_search(struct conda_channel *channel, const struct platform *p
 	const char *folder = conda_channel_folder(channel), *pattern = name;
 
 	if (!platform->conda)
-		return error_of(err, ERROR_MISSING, "cudaenv takes nothing from conda for %s",
+		return error_of(err, ERROR_MISSING, "cudaenv does not support conda as a source for %s",
 				platform->name);
 	if (offline && !folder)
-		return error_of(err, ERROR_UNREACHABLE, "offline, and conda needs the network");
+		return error_of(err, ERROR_UNREACHABLE, "the source conda cannot be used offline");
 	if (folder && !path_is_folder(folder))
 		return error_of(err, ERROR_UNREACHABLE, "there is no folder %s", folder);
 	if (conda_client_find(&channel->client, err) < 0 ||

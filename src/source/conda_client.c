@@ -164,7 +164,7 @@ static int run_client(struct conda_client *client, const char *const *arguments,
 	int64_t started = clock_ms();
 
 	if (!platform->conda)
-		return error_set(err, "cudaenv takes nothing from conda for %s", platform->name);
+		return error_set(err, "cudaenv does not support conda as a source for %s", platform->name);
 	if (conda_client_find(client, err) < 0)
 		return -1;
 	conda_client_command(client, arguments, platform, cache, &argv, &env);

@@ -211,7 +211,7 @@ int conda_fetch(struct conda_channel *channel, struct client_fetch *client_fetch
 			       ? -1
 			       : start_client(channel, client_fetch, err);
 	if (!client_fetch->platform->conda)
-		return error_set(err, "cudaenv takes nothing from conda for %s",
+		return error_set(err, "cudaenv does not support conda as a source for %s",
 				 client_fetch->platform->name);
 	channel->way = CONDA_BY_ADDRESS;
 	*channel->first_failure.message = '\0';

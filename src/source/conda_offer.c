@@ -165,8 +165,8 @@ static int refuse_old_compiler(const struct query *query, struct error *err)
 		return 0;
 	error_of(err, ERROR_MISSING, "conda-forge has the libraries of CUDA %s, but no nvcc before 12.0",
 		 version_text(query->release).text);
-	return error_hint(err,
-			  "take them with --profile runtime, or take the toolkit from NVIDIA or a mirror");
+	return error_hint(err, "install only the libraries with --profile runtime, or install the toolkit "
+			       "from NVIDIA or a mirror");
 }
 
 int conda_offer(struct source *source, const struct query *query, struct components *offered,

@@ -90,7 +90,7 @@ static int fetch(struct source *source, struct client_fetch *client_fetch, struc
 	(void)source;
 	error_set(err, "the lock has %s %s from the file %s, which no source has", archive->name,
 		  archive->version, name);
-	return error_hint(err, "give your copy of it: cudaenv install --with PATH/%s", name);
+	return error_hint(err, "pass your copy of it: cudaenv install --with PATH/%s", name);
 }
 
 const struct source_kind files_kind = {.scheme = LOCKFILE_FILE, .fetch = fetch};

@@ -79,7 +79,7 @@ static int parse(const struct strbuf *text, json_t **parsed, struct error *err)
 
 	if (start[strspn(start, " \t\r\n")] == '<') {
 		error_of(err, ERROR_REFUSED, "it is %s, not a manifest", sniff_description(bytes));
-		return error_hint(err, "a proxy or a login page may stand in the way");
+		return error_hint(err, "a proxy or a login page may be intercepting the download");
 	}
 	if (count_values(bytes) > MOST_VALUES)
 		return error_set(err, "it has more than the limit of %d values", MOST_VALUES);

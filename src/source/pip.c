@@ -91,7 +91,7 @@ static int ask(struct wheel_index *wheel_index, const char *command, const struc
 	       struct error *err)
 {
 	if (wheel_index->owner->offline)
-		return error_of(err, ERROR_UNREACHABLE, "offline, and pypi needs the network");
+		return error_of(err, ERROR_UNREACHABLE, "the source pypi cannot be used offline");
 	for (;; wheel_index->python++) {
 		scoped(process) run = {.errors_apart = true};
 		scoped(strv) argv = {0};
@@ -105,7 +105,7 @@ static int ask(struct wheel_index *wheel_index, const char *command, const struc
 		if (pip_was_lacking(&run))
 			continue;
 		if (run.status)
-			return pip_failure(&run, "ask its index", err);
+			return pip_failure(&run, "query its index", err);
 		if (run.output.len > ANSWER_LIMIT)
 			return error_set(err, "pip's index lists more files than the limit");
 		strv_split(&lines, run.output.data, "\r\n");

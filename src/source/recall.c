@@ -120,7 +120,7 @@ void sources_remember(const struct sources *sources, const struct plan *plan)
 			strv_add(&addresses, source->address_word);
 	if (addresses.len && addresses_store(&addresses, &err) < 0)
 		report(sources->reporter,
-		       "warning: cannot store the source's address (%s); name it again for 'add' and "
+		       "warning: cannot store the source's address (%s); pass --source again to 'add' and "
 		       "'repair'",
 		       err.message);
 }

@@ -79,7 +79,7 @@ int redist_document(struct source *source, const char *location, struct strbuf *
 	if (!source->owner->offline)
 		return http_get(&source->http, source->base, location, DOCUMENT_LIMIT, text, err);
 	error_of(err, ERROR_UNREACHABLE, "offline, and %s of %s is not cached", location, source->shown);
-	return error_hint(err, "name a folder with --source; 'cudaenv mirror' fills one");
+	return error_hint(err, "name a folder with --source; 'cudaenv mirror' creates one");
 }
 
 static int read_remote_index(struct source *source, const char *folder, struct strv *labels,
@@ -105,7 +105,7 @@ static int read_remote_index(struct source *source, const char *folder, struct s
 		return keep(source, folder, &html, err);
 	error_of(err, ERROR_REFUSED, "%s of %s is an HTML page that lists no manifest", folder,
 		 source->shown);
-	return error_hint(err, "a proxy or a login page may stand in the way");
+	return error_hint(err, "a proxy or a login page may be intercepting the download");
 }
 
 static int list_manifests(struct source *source, const char *product, struct strv *releases,
@@ -149,7 +149,7 @@ static int list_releases(struct source *source, const char *product, const struc
 		return 0;
 	if (!may_pass_over(source, product, err))
 		return -1;
-	report(source->owner->reporter, "warning: %s; going on as if it had no %s", err->message, product);
+	report(source->owner->reporter, "warning: %s; continuing as if it had no %s", err->message, product);
 	return 0;
 }
 

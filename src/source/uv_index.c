@@ -71,7 +71,7 @@ static int compile(struct wheel_index *wheel_index, const char *requirements, co
 	if (uv_found_nothing(&run))
 		return 0;
 	if (run.status)
-		return uv_failure(&run, "ask its index", err);
+		return uv_failure(&run, "query its index", err);
 	if (run.output.len > ANSWER_LIMIT)
 		return error_set(err, "uv's answer is larger than the limit");
 	strbuf_clear(lock);

@@ -160,7 +160,8 @@ static int start_client(struct wheel_index *wheel_index, struct client_fetch *cl
 	scoped(strv) argv = {0};
 
 	if (!wheel_index_processor(client_fetch->platform))
-		return error_set(err, "cudaenv takes no wheels for %s", client_fetch->platform->name);
+		return error_set(err, "cudaenv does not support wheels as a source for %s",
+				 client_fetch->platform->name);
 	if (check_packages(wheel_index, client_fetch, err) < 0)
 		return -1;
 	if (!pip_command("fetch", client_fetch->platform, wheel_index->python, &argv))

@@ -27,7 +27,7 @@ int wheel_index_set_platform(struct wheel_index *wheel_index, const struct platf
 {
 	if (!wheel_index_processor(platform) ||
 	    (wheel_index->kind->is_environment && !platform_is_native(platform)))
-		return error_of(err, ERROR_MISSING, "cudaenv takes no wheels from %s for %s",
+		return error_of(err, ERROR_MISSING, "cudaenv does not support wheels from %s for %s",
 				wheel_index->shown, platform->name);
 	if (!wheel_index->releases.len)
 		table_load(&wheel_index->releases, "wheel-releases.tsv");

@@ -71,7 +71,7 @@ static int list_library(struct wheel_index *wheel_index, const struct library *l
 		 "%s has only placeholders for %s, such as %s: a source package whose build downloads the "
 		 "wheel from NVIDIA, and cudaenv runs no package's code",
 		 wheel_index->shown, library->title, placeholder->name);
-	return error_hint(err, "download its archive from %s, and give that with --with FILE",
+	return error_hint(err, "download its archive from %s, and pass it with --with FILE",
 			  library->download ?: "NVIDIA");
 }
 
@@ -159,7 +159,7 @@ static int offer_library(struct source *source, const struct query *query, struc
 	if (!has_headers && !wish->libraries_only) {
 		error_of(err, ERROR_MISSING, "the wheel %s has no headers", names.items[0]);
 		return error_hint(
-			err, "take it with --profile runtime, or give NVIDIA's archive with --with FILE");
+			err, "install it with --profile runtime, or pass NVIDIA's archive with --with FILE");
 	}
 	if (query->names_only) {
 		components_add(offered, wish);
@@ -208,7 +208,7 @@ static int judge_compiler(const struct source *source, const struct query *query
 		return 1;
 	if (query->cuda.part[0] < 13 && !wheel_index->kind->is_environment && !query->names_only) {
 		error_of(err, ERROR_MISSING, "NVIDIA's wheels have no nvcc before CUDA 13");
-		error_hint(err, "name conda or nvidia as a source too, or take --profile runtime");
+		error_hint(err, "name conda or nvidia as a source too, or use --profile runtime");
 		if (!found->len || wheel_index->owner->len == 1)
 			return -1;
 	}
@@ -224,8 +224,9 @@ static int judge_compiler(const struct source *source, const struct query *query
 
 	error_of(err, ERROR_MISSING, "%s has nvcc, but not the %s of CUDA %s, which nvcc needs",
 		 source->shown, list, version_text(query->release).text);
-	return error_hint(err, "pip download 'cuda-toolkit[nvcc,cudart,cccl,crt,nvvm]==%s.*' gets the set",
-			  version_text(query->release).text);
+	return error_hint(
+		err, "pip download 'cuda-toolkit[nvcc,cudart,cccl,crt,nvvm]==%s.*' downloads all of them",
+		version_text(query->release).text);
 }
 
 static int offer_toolkit(struct source *source, const struct query *query, struct components *offered,

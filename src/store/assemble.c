@@ -59,7 +59,8 @@ int assemble_new(const char *folder, const struct layout *layout, const struct r
 	struct methods sharing = {.copies.no_hard_link = true};
 
 	if (path_exists(folder)) {
-		error_set(err, "'%s' is in the way: it has no receipt", folder);
+		error_set(err, "'%s' already exists, and is not a cudaenv prefix (it has no receipt)",
+			  folder);
 		return error_hint(err, "move it elsewhere, or remove it");
 	}
 	if (staging_init(&staging, staging_path(folder), err) < 0)

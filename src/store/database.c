@@ -58,7 +58,7 @@ static int read_schema_version(struct database *database, size_t *version, struc
 		return 0;
 	error_set(err, "the inventory '%s' is from a newer cudaenv (schema %zu; this one knows %zu)",
 		  database->path, *version, COUNT(migrations));
-	return error_hint(err, "upgrade cudaenv, or give this one a CUDAENV_ROOT of its own");
+	return error_hint(err, "upgrade cudaenv, or use a separate CUDAENV_ROOT for this version");
 }
 
 static int migrate(struct database *database, struct error *err)

@@ -127,7 +127,8 @@ int layout_finish(struct layout *layout, struct listing *files, struct error *er
 		struct listed copy = laid->entry;
 
 		if (path_below(ancestor, RECEIPT_FOLDER))
-			return error_set(err, "an archive holds '%s', which is cudaenv's own", ancestor);
+			return error_set(err, "an archive holds '%s', which is reserved for cudaenv",
+					 ancestor);
 		for (char *slash; (slash = strrchr(ancestor, '/'));) {
 			*slash = '\0';
 			if (layout_find(layout, ancestor))

@@ -74,7 +74,7 @@ int placement_add_base(struct layout *layout, const struct plan *plan, struct er
 	struct stat info;
 
 	if (!path_is_folder(plan->base))
-		return error_set(err, "the toolkit at %s has vanished", plan->base);
+		return error_set(err, "the toolkit at %s no longer exists", plan->base);
 	if (!layout->platform->target)
 		return copy_base(layout, plan, err);
 	/* A copy, since tools that resolve a link to nvcc would take the original's folder for the toolkit.

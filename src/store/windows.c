@@ -76,7 +76,7 @@ int windows_fit_layout(struct layout *layout, struct error *err)
 		char *name = windows_name_fold(laid->entry.path);
 		const char *fault =
 			text_after_nocase(name, RECEIPT_FOLDER "/") || strcasecmp(name, RECEIPT_FOLDER) == 0
-				? "that is cudaenv's own folder"
+				? "that folder is reserved for cudaenv"
 				: windows_name_fault(laid->entry.path);
 
 		strv_add_owned(&folded, name);

@@ -176,7 +176,7 @@ int call_exclude(const struct call *call, const char *name, const char *others, 
 {
 	vec_each (option, call)
 		if (call_flag(call, name) && text_matches(option->name, others))
-			return error_of(err, ERROR_USAGE, "--%s and --%s do not go together", name,
+			return error_of(err, ERROR_USAGE, "--%s and --%s cannot be used together", name,
 					option->name);
 	return 0;
 }

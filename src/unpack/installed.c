@@ -33,7 +33,8 @@ static int not_as_installed(const char *info, struct error *err)
 	if (err->kind == ERROR_INTERRUPTED)
 		return -1;
 	err->kind = ERROR_CORRUPT;
-	error_wrap(err, "%.*s is not as it was installed", (int)(strlen(info) - strlen(".dist-info")), info);
+	error_wrap(err, "%.*s has changed since it was installed", (int)(strlen(info) - strlen(".dist-info")),
+		   info);
 	return error_hint(err, "reinstall that package, or name another source with --source");
 }
 
@@ -164,5 +165,5 @@ int installed_unpack(struct unpack *unpack, const char *path, const char *sha256
 	hash_lines(&lines, found);
 	if (text_is(found, sha256))
 		return 0;
-	return error_of(err, ERROR_CORRUPT, "it has other contents than the lock or the receipt records");
+	return error_of(err, ERROR_CORRUPT, "its contents differ from what the lock or the receipt records");
 }

@@ -93,7 +93,8 @@ static int read_entry(const uint8_t **at, const uint8_t *end, struct zip_entry *
 		return damaged(err);
 	if ((header[8] & 1) || (method && method != DEFLATE))
 		return error_set(
-			err, "it has a member that is encrypted, or compressed otherwise than by deflate");
+			err,
+			"it has a member that is encrypted, or compressed with a method other than deflate");
 	*entry = (struct zip_entry){
 		.name = xstrndup((const char *)name, name_len),
 		.crc = (uint32_t)number(header + 16, 4),

@@ -186,7 +186,7 @@ int check_kernel(struct check_run *check_run, struct error *err)
 	if (only_ptx)
 		check_run_record(
 			check_run, "run", "skipped",
-			"this toolkit has no machine code for the %s, and reaches it only through PTX",
+			"this toolkit has no machine code for the %s, and supports it only through PTX",
 			check_run->driver->gpus[0].name);
 	else if (check_run_kernel_program(check_run, "run", scratch.path, ARGV(("./kernel" OS_EXE)), err) < 0)
 		return -1;

@@ -64,7 +64,7 @@ int check_nvrtc(struct check_run *check_run, const char *library, struct error *
 	}
 	if (best.count &&
 	    (best.part[0] != cc.part[0] || version_compare_shared(cuda, version_of("11.1")) < 0))
-		check_run_record(check_run, "run", "skipped", "this NVRTC reaches the %s only through PTX",
+		check_run_record(check_run, "run", "skipped", "this NVRTC supports the %s only through PTX",
 				 check_run->driver->gpus[0].name);
 	else if (check_run_kernel_program(check_run, "run", headers, PROBE("cubin"), err) < 0)
 		return -1;

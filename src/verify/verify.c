@@ -74,7 +74,7 @@ static int check_files(struct check_run *check_run, bool hash_files, struct erro
 
 	if (audit_is_clean(&audit))
 		check_run_record(check_run, "files", "passed", "%zu files %s", whole.files.len,
-				 hash_files ? "have their hashes" : "are in place");
+				 hash_files ? "match their checksums" : "are in place");
 	else
 		check_run_record(check_run, "files", "failed", "%s; run 'cudaenv repair %s'", summary,
 				 prefix->name);

@@ -10,7 +10,7 @@ load ../support/common
 	before=$(fingerprint "$CUDAENV_SYSROOT")
 	cudaenv adopt
 	installed 11.8 12.4-cudnn8.9.7
-	expect 0 'is known already as 12.4-cudnn8.9.7' adopt "$home/cuda"
+	expect 0 'is already known as 12.4-cudnn8.9.7' adopt "$home/cuda"
 	expect 0 "$home/cuda-12.4/bin/nvcc" exec 12.4 -- which nvcc
 	expect 0 'compile  passed' verify 12.4
 	expect 0 "$home/cuda-12.4" switch 12.4
@@ -27,8 +27,8 @@ load ../support/common
 	cudaenv adopt "$T/cuda" --name site
 	rm -rf "$T/cuda"
 	expect 0 '(vanished)' list
-	expect 1 "has vanished from $T/cuda" exec site -- true
-	expect 3 'has vanished' verify site
+	expect 1 "is missing from $T/cuda" exec site -- true
+	expect 3 'is missing from' verify site
 	expect 0 'removed site' uninstall site
 }
 

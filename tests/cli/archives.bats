@@ -36,7 +36,7 @@ manifest_refused() {
 	refused relative-link 'leads outside the archive'
 	refused through-link 'behind the file or link'
 	refused hard-link 'is a hard link that leads outside'
-	refused receipt "cudaenv's own"
+	refused receipt 'reserved for cudaenv'
 }
 
 @test "a link to an absolute path is dropped, and nothing is written through it" {

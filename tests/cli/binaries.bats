@@ -130,7 +130,7 @@ torch_environment() {
 	advises extension-other-cuda error '--no-build-isolation --no-binary flash-attn flash-attn==2.8.3'
 	expect 3 'flash-attn 2.8.3+cu12: flash_attn_2_cuda.so is built for CUDA 12, and torch 2.9.1+cu130' doctor
 	VIRTUAL_ENV='' expect 0 'importing it fails' libs "$SITE/flash_attn_2_cuda.so"
-	LD_LIBRARY_PATH+=:$PWD/old expect 0 'it takes libcudart.so.12 from outside the environment' doctor
+	LD_LIBRARY_PATH+=:$PWD/old expect 0 'it loads libcudart.so.12 from outside the environment' doctor
 	install -D old/libcudart.so.12 "$SITE/nvidia/cuda_runtime/lib/libcudart.so.12"
 	finds healthy
 	library "$SITE/flash_attn_2_cuda.so" '' old/libcudart.so.12 "$TORCH"

@@ -27,10 +27,10 @@ compat_entries() {
 	expect 0 'this is a NVIDIA GeForce RTX 4090' install 13.0 --with compat --no-verify
 	assert_equal "$(compat_entries 13.0)" 0
 	kernel_driver 545.23.08
-	expect 0 'over the driver 545.23.08' install 13.0 --with compat --no-verify
+	expect 0 'with the driver 545.23.08' install 13.0 --with compat --no-verify
 	assert_equal "$(compat_entries 13.0)" 0
 	kernel_driver 595.45.04
-	expect 0 'is as new as' install 13.0 --with compat --no-verify
+	expect 0 'is already as new as' install 13.0 --with compat --no-verify
 }
 
 @test "--without compat declines for good, and verify then names the remedy" {

@@ -37,7 +37,7 @@ wired() {
 
 @test "the newest g++ that fits is wired into the prefix" {
 	compilers gcc=14 g++=14 g++-12=12 g++-11=11 g++-10=10 clang++=14
-	only 0 "is gcc 14, and this toolkit takes up to 11; nvcc will use $T/compilers/g++-11" install 11.8
+	only 0 "is gcc 14, and this toolkit accepts up to 11; nvcc will use $T/compilers/g++-11" install 11.8
 	run -0 "$VERSIONS/11.8.0/bin/nvcc" --host
 	assert_output "$T/compilers/g++-11"
 	run ! grep -r -e compiler-bindir -e allow-unsupported "$CUDAENV_ROOT/store"
@@ -66,7 +66,7 @@ wired() {
 	printf '#if (__clang_major__ >= %s)\n#error clang version must be less than 16\n' 12 17 >"$T/cuda/include/crt/host_config.h"
 	cudaenv adopt "$T/cuda" --name site
 	compilers clang++-16=16 clang++-17=17
-	only 1 'takes clang up to 16' install site --name mine --host-compiler clang++-17
+	only 1 'accepts clang up to 16' install site --name mine --host-compiler clang++-17
 	only 0 'with clang++-16' install site --name mine --host-compiler clang++-16
 }
 
@@ -171,7 +171,7 @@ wired() {
 	assert_equal "$(variables 11.8)$(cat "$T/note")" gcc-11,g++-11,,
 	assert_equal "$(variables 11.8 CC=gcc CXX='ccache g++ -m64' CUDAHOSTCXX="$T/compilers/g++" NVCC_CCBIN="$T/compilers")" \
 		'gcc-11,ccache g++-11 -m64,g++-11,g++-11'
-	assert_regex "$(cat "$T/note")" 'is gcc 14, and this toolkit takes up to 11; 11.8.0 uses CC=.*CUDAHOSTCXX='
+	assert_regex "$(cat "$T/note")" 'is gcc 14, and this toolkit accepts up to 11; 11.8.0 uses CC=.*CUDAHOSTCXX='
 	assert_equal "$(variables 11.8 CC=gcc-10 CXX=mpicxx CUDAHOSTCXX=g++-10)$(cat "$T/note")" gcc-10,mpicxx,g++-10,
 	assert_equal "$(variables 11.8 CXX=g++ NVCC_APPEND_FLAGS=-allow-unsupported-compiler)" gcc-11,g++,,
 	assert_equal "$(variables system CXX=g++)" ,g++,,
@@ -219,7 +219,7 @@ wired() {
 
 @test "--host-compiler names one, or fetches one from conda" {
 	compilers gcc=11 g++=11 g++-10=10 g++-14=14
-	only 1 'is gcc 14, and this toolkit takes up to 11' install 11.8 --host-compiler g++-14
+	only 1 'is gcc 14, and this toolkit accepts up to 11' install 11.8 --host-compiler g++-14
 	only 1 "no program '/missing'" install 11.8 --host-compiler /missing
 	only 0 'with g++-10' install 11.8 --host-compiler "$T/compilers/g++-10"
 	only 0 'needed no repair' repair
@@ -245,6 +245,6 @@ wired() {
 	assert_equal "$(patched 13.0.2 42)" rsqrt
 	assert_equal "$(patched 12.1.1 42)" ''
 	expect 0 'glibc-sinpi' info 12.4
-	expect 0 'have their hashes' verify --all --files
+	expect 0 'match their checksums' verify --all --files
 	run ! grep -r CUDAENV "$CUDAENV_ROOT/store"
 }

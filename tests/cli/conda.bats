@@ -59,12 +59,12 @@ is_stored() {
 	export CUDAENV_SOURCE='http://127.0.0.1:1 conda'
 	expect 1 'cannot reach' install --locked
 	expect 1 'cannot reach' install 12.4.1
-	expect 1 'cannot promise' install 12.4.1 --source conda
+	expect 1 'cannot provide the exact release' install 12.4.1 --source conda
 	expect 0 'trying conda' install 12.9
 }
 
 @test "NCCL comes from conda, whatever the toolkit's source" {
-	expect 1 'name another source too' install 12.4 --with nccl
+	expect 1 'add another source' install 12.4 --with nccl
 	given 12.4 --with nccl --source "$FIXTURES/mirror" --source conda
 	has "$VERSIONS"/12.4.1/lib64/libnccl.so.2
 }

@@ -45,7 +45,7 @@ in_shell() {
 	echo './train: error while loading shared libraries: libcudnn.so.8: cannot open shared object file' >log
 	expect 0 'cudaenv use 12.4.1-cudnn8.9.7' explain log
 	echo 'libz.so.1: cannot open shared object file' >log
-	expect 0 'nothing in this log' explain log
+	expect 0 'does not recognize any error' explain log
 }
 
 @test "error codes are answered for this machine" {

@@ -30,7 +30,7 @@ lifecycle() {
 @test "no locks is a clear error, and locks are taken on writable descriptors" {
 	for error in ENOSYS ENOLCK; do
 		run -1 traced -e inject=flock:error=$error cudaenv install 12.4
-		assert_output --partial 'no working locks'
+		assert_output --partial 'does not support locks'
 	done
 	grep -q '/lock", O_RDWR' "$T/trace"
 	installed

@@ -9,7 +9,7 @@ load ../support/common
 	echo mine >bin/mine
 	expect 3 'include/cupti.h; missing: bin/ptxas; added: bin/mine' verify 12.4 --files
 	expect 0 '12.4.1 is repaired' repair --offline --source "$T/nowhere"
-	expect 0 'have their hashes' verify 12.4 --files
+	expect 0 'match their checksums' verify 12.4 --files
 	assert_equal "$(cat "$CUDAENV_ROOT/lost+found/12.4.1/bin/mine")" mine
 }
 

@@ -24,7 +24,7 @@ commands() {
 	expect 2 "did you mean '--profile'" install 12.4 --porfile full
 	expect 2 '--jobs needs a value' install 12.4 --jobs
 	expect 2 'must be 1 or more' install 12.4 --jobs 0
-	expect 2 'needs an argument' uninstall
+	expect 2 'takes either' uninstall
 	expect 2 'no version is given' install
 }
 

@@ -129,8 +129,8 @@ print("%016x" % functools.reduce(lambda h, c: (h ^ c) * 0x100000001b3 % 2**64, s
 	chmod 2775 "$CUDAENV_ROOT"
 	expect 1 "cannot see other users' projects" uninstall --unused --days 0
 	expect 2 'whole number' uninstall --unused --days -1
-	expect 2 'goes with --unused' uninstall 12.4 --days 1
-	expect 2 'not both' uninstall 12.4 --unused
+	expect 2 'requires --unused' uninstall 12.4 --days 1
+	expect 2 'takes either' uninstall 12.4 --unused
 	expect 2 'force' uninstall --unused --force
 	installed 12.4.1
 }

@@ -107,7 +107,7 @@ load ../support/common
 @test "a name of one's own" {
 	given 12.4 --name paper
 	expect 0 'release 12.4' exec paper -- nvcc --version
-	expect 2 'reads as a version' install 12.4 --name cu118
+	expect 2 'looks like a version' install 12.4 --name cu118
 	expect 2 'is a path' install 12.4 --name ../x
 	expect 1 'the name paper is taken' install 13.0 --name paper
 }

@@ -28,7 +28,7 @@ program() {
 	program -Wl,-z,nodefaultlib -x none libnppc.so.12
 	LD_LIBRARY_PATH=$OLD CUDAENV_VERSION=12.4 expect_json libs program '.findings[].remedy' 'cudaenv add npp'
 	program -x none "$VERSIONS/13.0.2/lib64/libcublas.so"
-	expect 0 'libcudart.so.12 and libcublas.so.13 are of different releases' libs program
+	expect 0 'libcudart.so.12 and libcublas.so.13 are from different releases' libs program
 	ln -s "$VERSIONS/13.0.2/lib64/libcudart.so.13" libcudart.so.12
 	LD_LIBRARY_PATH=$PWD expect 0 'is a hand-made link to libcudart.so.13' libs program
 }

@@ -70,5 +70,5 @@ load ../support/common
 	refused 's| cuda/redist| http://127.0.0.1:1|' 'not relative to a source'
 	refused 's|archive cuda_cupti|archive nvidia_driver|' 'does not install'
 	refused '1s/2/3/' 'newer cudaenv'
-	refused '3i<<<<<<< HEAD' 'does not belong'
+	refused '3i<<<<<<< HEAD' 'unexpected line'
 }

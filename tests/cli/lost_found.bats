@@ -72,7 +72,7 @@ add_large_files() {
 	ln -s "$T/moved" "$VERSIONS/12.4.1/licenses"
 	given 12.4 --without cupti
 	has "$T/moved/cuda_cupti/LICENSE"
-	expect 0 'have their hashes' verify 12.4 --files
+	expect 0 'match their checksums' verify 12.4 --files
 }
 
 @test "a file that is edited during an interrupted change is saved, and cudaenv's own are not" {
@@ -93,7 +93,7 @@ add_large_files() {
 	edit_quietly lib64/libbig.so.1 patch
 	expect 0 'lib/libbig.so.1' uninstall 12.4-cudnn8 --dry-run
 	expect 0 '12.4.1-cudnn9.10.2 is repaired' repair 12.4-cudnn8
-	expect 0 'have their hashes' verify --all --files
+	expect 0 'match their checksums' verify --all --files
 	assert_equal "$(grep -rl ^patch "$CUDAENV_ROOT/lost+found" | wc -l)" 2
 }
 

@@ -103,7 +103,7 @@ modules_work() {
 @test "copies, edited modules and the administrator's own files stay" {
 	given 12.4 13.0
 	echo '#%Module' | write modules/cuda/.modulerc
-	expect 0 ".modulerc is not cudaenv's" modulefiles modules
+	expect 0 ".modulerc was not written by cudaenv" modulefiles modules
 	cp modules/cuda/{12.4.1,12.4-site}
 	sed -i '/^conflict/a setenv NCCL_IB_HCA mlx5' modules/cuda/13.0.2
 	cp -r modules before

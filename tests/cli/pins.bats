@@ -33,7 +33,7 @@ load ../support/common
 	given 12.1-nccl
 	cudaenv local 12.1-nccl
 	cudaenv add npp --no-verify
-	expect 0 'is 12.4-nccl, which now selects 12.4.1-nccl' upgrade 12.4
+	expect 0 'now holds 12.4-nccl, which selects 12.4.1-nccl' upgrade 12.4
 	has "$(cudaenv prefix)"/{lib64/libnccl.so,licenses/libnpp}
 	grep -qx 'cuda 12.4.1' .cuda-version.lock
 	expect 0 'already the newest' upgrade
@@ -44,10 +44,10 @@ load ../support/common
 	given 12.4.0 --with npp
 	expect 1 'no global version' upgrade
 	cudaenv global 12.4
-	expect 0 'now selects 12.4.1' upgrade
+	expect 0 'which selects 12.4.1' upgrade
 	has "$(cudaenv prefix)/licenses/libnpp"
 	expect_json global .spec 12.4
-	expect 0 'is 13.0' upgrade 13.0
+	expect 0 'now holds 13.0' upgrade 13.0
 	assert_equal "$(ls -A)" ''
 }
 
@@ -56,8 +56,8 @@ load ../support/common
 	cudaenv local 12.4
 	machine 550.54.15 12040 8.0=A100
 	expect 1 'has no CUDA 12.7' upgrade 12.7
-	expect 3 'the upgrade is undone' upgrade 13.0
-	FAKE_INIT=999 expect 3 'the upgrade is undone' upgrade
+	expect 3 'the upgrade was rolled back' upgrade 13.0
+	FAKE_INIT=999 expect 3 'the upgrade was rolled back' upgrade
 	installed 12.4.0
 	assert_equal "$(ls -A) $(cat .cuda-version)" '.cuda-version 12.4'
 }

@@ -45,7 +45,7 @@ powershell() {
 	assert_output "13.0.2 12.10.0 failed 1 12.10.0 13.0.2 12.4.1 none 13.0.2 uninstall 12.4.1,12.10.0 --profile runtime \
 --unset,--help powershell ./b True"
 	cmp "$T/before" "$T/after"
-	grep -qF "add to \$PROFILE: $INIT" "$T/err"
+	grep -qF "add it to \$PROFILE: $INIT" "$T/err"
 }
 
 @test "the function passes on arguments, input and failure as the program alone would" {

@@ -26,7 +26,7 @@ needs_namespaces() {
 		before=$(ls -ld "$CUDAENV_LINK" 2>&1 || true)
 		run -0 unprivileged cudaenv run -- sh -c 'make -s; "$0/bin/nvcc" --version; id -u; touch "$1"' \
 			"$VERSIONS/13.0.2" "$T/local/share/$kind"
-		assert_line --index 0 "note: Makefile names $CUDAENV_LINK, so for this command that path is 12.4.1"
+		assert_line --index 0 "note: Makefile refers to $CUDAENV_LINK, so for this command that path points to 12.4.1"
 		assert_line --index 1 --partial 'release 12.4'
 		assert_line --index 2 --partial 'release 13.0'
 		assert_line --index 3 "$(unprivileged id -u)"

@@ -19,7 +19,7 @@ together() {
 	export CUDAENV_SOURCE=$URL/good
 	together 'install 12.4'{,,,,,,,}
 	assert_equal "$(archives_fetched)" 5
-	expect 0 'have their hashes' verify 12.4 --files
+	expect 0 'match their checksums' verify 12.4 --files
 }
 
 @test "installs that share archives, against uninstall and gc, lose nothing" {
@@ -27,7 +27,7 @@ together() {
 		given 12.4.0
 		together 'install 12.4.1-cudnn8' gc 'uninstall 12.4.0' 'install 12.4.1-cudnn9' gc repair
 		installed 12.4.1-cudnn8.9.7 12.4.1-cudnn9.10.2
-		expect 0 'have their hashes' verify --all --files
+		expect 0 'match their checksums' verify --all --files
 		together 'uninstall 12.4-cudnn8' 'uninstall 12.4-cudnn9'
 	done
 }

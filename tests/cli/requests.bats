@@ -99,7 +99,7 @@ shared() {
 	cmp before .cuda-version.lock
 	cudaenv lock --with nsys
 	assert_equal "$(diff before .cuda-version.lock | grep -c '^<')" 0
-	expect 0 'has other bytes now' lock --upgrade
+	expect 0 'now has a different checksum' lock --upgrade
 	grep -q '^archive libcutensor 2.1.0.1' .cuda-version.lock
 }
 
@@ -128,7 +128,7 @@ shared() {
 	refused '/^cudnn/d' 'no version of it'
 	refused 's/^cudnn 9.10.2/cudnn 9.1.0/' 'but has cudnn 9.10.2.1'
 	refused '/^archive cuda_cupti/p' twice
-	refused '/^request/a request without cuda_cupti' 'leaves it out'
+	refused '/^request/a request without cuda_cupti' 'both includes and excludes'
 	refused 's/^platform .*/platform windows-x86_64/' 'for another platform'
 	expect 1 'for another platform' lock
 	cudaenv lock --upgrade

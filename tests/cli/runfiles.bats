@@ -64,6 +64,6 @@ load ../support/runfile
 	pack "$FIXTURES/bin" game 'A game'
 	expect 1 'holds no CUDA toolkit' install --from game
 	expect 1 'holds CUDA 10.2.89, not 11.2' install 11.2 --from whole
-	expect 2 'given with --from' install ./whole
+	expect 2 'use --from' install ./whole
 	installed
 }

@@ -84,7 +84,7 @@ current() {
 	printf '1\x002\x00' >.cuda-version
 	refused 'lacks its BOM'
 	printf '\xff\xfe1\x002\x00.' >.cuda-version
-	refused 'cut short'
+	refused 'or is truncated'
 	printf '\xff\xfe1\x002\x01' >.cuda-version
 	refused "'1?'"
 	echo ../x >.cuda-version

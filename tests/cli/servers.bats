@@ -133,7 +133,7 @@ certificate() {
 	from 401 1 .netrc
 	from 403 1 'answered 403'
 	assert_output --partial 'password or token'
-	http_proxy=$URL expect 1 'proxy wants a login' install 12.4 --source http://127.0.0.1:1/407
+	http_proxy=$URL expect 1 'proxy requires a login' install 12.4 --source http://127.0.0.1:1/407
 }
 
 @test "a source that only answers 503, or nothing, counts as unreachable" {

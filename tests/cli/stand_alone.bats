@@ -61,12 +61,12 @@ windows_members() {
 	refused backslash 'bin/..\..\x'
 	refused 'a drive' C:/x
 	refused 'a stream' bin/nvcc.exe:x
-	refused 'no name may' 'bin/x?'
+	refused 'a name cannot contain' 'bin/x?'
 	refused device 'include/Aux .tar.h'
 	refused device com¹/x
 	refused 'at the end' bin./x
 	refused 'at the end' 'bin/x '
-	refused 'own folder' .CUDAENV/receipt
+	refused 'reserved for cudaenv' .CUDAENV/receipt
 	refused "'bin/NVCC.exe' and 'bin/nvcc.exe'" bin/NVCC.exe
 	refused "'BIN/Nvcc.exe/x' and 'bin/nvcc.exe'" BIN/Nvcc.exe/x
 	refused collide bin/{é,É}

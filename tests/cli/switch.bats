@@ -71,7 +71,7 @@ own_alternatives() {
 		cudaenv switch 12.4
 		update-alternatives --remove cuda "$T/$earlier"
 		rmdir "$T/$earlier"
-		expect 0 "$T/$earlier, which $CUDAENV_LINK led to before, is gone" switch --restore
+		expect 0 "$T/$earlier, which $CUDAENV_LINK pointed to before, no longer exists" switch --restore
 		[[ $earlier == newer ]] || points_to "$T/newer"
 	done
 	assert_equal "$(ls -A "$T/local")" ''

@@ -14,8 +14,8 @@ plant_obstacle() {
 	expect 1 'matches several' uninstall 11.8 12.4
 	expect 1 'is the global version' uninstall 11.8 13.0
 	expect 1 'is the global version' uninstall --all
-	expect 2 'not both' uninstall 11.8 --all
-	expect 2 'needs an argument' uninstall
+	expect 2 'takes either' uninstall 11.8 --all
+	expect 2 'takes either' uninstall
 	installed 11.8.0 12.4.1-cudnn8.9.7 12.4.1-cudnn9.10.2 13.0.2
 	expect 0 'removed 11.8.0, 12.4.1-cudnn8.9.7;' uninstall 11.8 12.4-cudnn8 11
 	installed 12.4.1-cudnn9.10.2 13.0.2
@@ -52,7 +52,7 @@ plant_obstacle() {
 	export CUDAENV_ROOT=$T/shared CUDAENV_SHARED=$T/root
 	expect 1 "12.4.1-cudnn9.10.2, in $T/root, links to the files of 12.4.1" uninstall 12.4.1
 	cudaenv uninstall 12.4.1 --force
-	expect 1 vanished prefix 12.4-cudnn9
+	expect 1 'is missing from' prefix 12.4-cudnn9
 }
 
 @test "the exact name of a shared prefix never means one's own that matches it" {
@@ -76,7 +76,7 @@ plant_obstacle() {
 	unprivileged cudaenv install 12.4 13.0 --no-verify
 	plant_obstacle "$CUDAENV_ROOT/versions/12.4.1/bin"
 	run -1 unprivileged cudaenv uninstall 12.4 13.0
-	assert_output --partial "what is left is in '$CUDAENV_ROOT/versions/.12.4.1."
+	assert_output --partial "the remaining files are in '$CUDAENV_ROOT/versions/.12.4.1."
 	assert_equal "$(find "$CUDAENV_ROOT/versions" -name nvcc)" ''
 	unprivileged cudaenv gc
 	run -0 unprivileged cudaenv install 12.4
@@ -90,7 +90,7 @@ plant_obstacle() {
 	local entries=("$CUDAENV_ROOT"/store/*-base)
 	plant_obstacle "${entries[0]}"
 	run -1 unprivileged cudaenv gc
-	assert_output --partial 'freed all the rest'
+	assert_output --partial 'everything else was freed'
 	assert_equal "$(ls "$CUDAENV_ROOT/store")" ''
 	unprivileged cudaenv gc
 	unprivileged cudaenv install 12.4

@@ -95,7 +95,7 @@ touch $T/was-run"
 	assert_output --regexp "^${wheel[0]##*/}.$(sha256sum "${wheel[0]}" | cut -c-64).*nvidia-cuda-nvcc"
 	python3 "$TOP/share/ask_pip.py" fetch "$(uname -m)" . cuda-toolkit=13.0.2=
 	cmp "${wheel[0]}" cuda-toolkit=13.0.2.whl
-	PIP_INDEX_URL=$URL/503 expect 1 'pip could not ask its index' list --remote
+	PIP_INDEX_URL=$URL/503 expect 1 'pip could not query its index' list --remote
 }
 
 @test "a lock cannot name a package that is not the component's" {

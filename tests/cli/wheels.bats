@@ -220,7 +220,7 @@ exec $(command -v python3) -S \"\$@\""
 	folder_of '*-13.0.*' '*cudnn_cu13*'
 	cp "$WHEELS"/nvidia_cublas_cu12* "$CUDAENV_SOURCE/nvidia_cublas-13.1.0.3-py3-none-any.whl"
 	expect 1 'there is no file to copy' mirror "$T/copy"
-	expect 1 'other contents than the lock' install --locked
+	expect 1 'differ from what the lock' install --locked
 	use_index
 	expect 0 'is downloading it' install --locked
 	has "$VERSIONS"/13.0.2-cudnn9.1.0/lib64/libcublas.so

@@ -43,7 +43,7 @@ unpack() {
 	serve "$FIXTURES/mirror" "$T/server.pem"
 	expect 1 'is not trusted by /etc/' install 12.4 --source "$URL/good"
 	CURL_CA_BUNDLE=$T/certificate expect 0 'run      passed' install 12.4 --profile compiler --source "$URL/good"
-	expect 0 'have their hashes' verify 12.4 --files
+	expect 0 'match their checksums' verify 12.4 --files
 }
 
 @test "pip installs the wheel, and shims and a shell's hook survive a reinstall" {

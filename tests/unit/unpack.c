@@ -112,7 +112,7 @@ TEST(a_damaged_or_hostile_wheel_is_refused)
 	static const char *const cases[][2] = {
 		{"cut", "truncated or damaged"},    {"flipped", "truncated or damaged"},
 		{"longer", "truncated or damaged"}, {"dots", "lies outside the archive"},
-		{"twice", "holds 'lib/x' twice"},   {"bzip2", "otherwise than by deflate"},
+		{"twice", "holds 'lib/x' twice"},   {"bzip2", "other than deflate"},
 	};
 	scoped(staging) work = {mkdtemp(xstrdup("unpack-XXXXXX"))};
 

@@ -19,7 +19,7 @@ load windows
 	expect 0 'MSVC\14.44.35207\bin\Hostx64\x64;' exec 12.4 -- nvcc env PATH
 	given 13.0
 	expect 0 '14.44.35207\bin\Hostx64\x64\cl.exe' exec 13.0 -- nvcc env NVCC_CCBIN
-	expect 3 'is MSVC 19.44, and this toolkit takes 19.10 to 19.39' install 12.1
+	expect 3 'is MSVC 19.44, and this toolkit accepts 19.10 to 19.39' install 12.1
 	assert_output --partial 'add an MSVC toolset from v14.10 to v14.39'
 	studio 14.29.30133
 	CUDAENV_VERSION=12.1 expect 3 'fix:   cudaenv repair 12.1.1' doctor

@@ -37,7 +37,7 @@ load windows
 	installed ''
 	given 12.4 --source "$URL/good"
 	grep -q '^/good/.*zip 200$' "$T/requests"
-	expect 0 'have their hashes' verify 12.4 --files
+	expect 0 'match their checksums' verify 12.4 --files
 }
 
 @test "a root with spaces, other letters and more than 260 characters works" {
@@ -93,7 +93,7 @@ load windows
 	rm "$VERSIONS/12.4.1/bin/cublas64_12.dll"
 	expect 3 'changed: include/cuda.h; missing: bin/cublas64_12.dll' verify
 	expect 0 'is repaired' repair
-	expect 0 'have their hashes' verify --files
+	expect 0 'match their checksums' verify --files
 }
 
 @test "wheels give bin\\x64, and import libraries that link" {

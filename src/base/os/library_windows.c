@@ -54,7 +54,7 @@ const char *dlerror(void)
 	snprintf(said.text, sizeof(said.text), "%s (error %lu)",
 		 code == ERROR_MOD_NOT_FOUND    ? "it, or a DLL that it needs, is missing"
 		 : code == ERROR_BAD_EXE_FORMAT ? "it is not a DLL for this processor"
-						: "Windows refuses it",
+						: "Windows refused to load it",
 		 code);
 	return said.text;
 }
