@@ -16,7 +16,7 @@ static void answer_clear(struct answer *answer)
 	fits_clear(&answer->fits);
 }
 
-/* TensorFlow and CTranslate2 run without a GPU too, and NVIDIA's wheels come in with other packages. */
+/* TensorFlow and CTranslate2 also run without a GPU, and other packages pull in NVIDIA's wheels. */
 static bool means_a_gpu(const struct need *need)
 {
 	return need_is_for_cuda(need) && !text_is(need->name, NEED_OF_WHEELS) &&
@@ -44,7 +44,8 @@ static int check_hardware(const struct needs *needs, struct error *err)
 	return error_hint(err, "ask for a CUDA build of it, or name a version yourself: cudaenv local 12.4");
 }
 
-/* Keeps the needs that have options. An unclear need is an error, unless another one settles the CUDA major.
+/*
+ * Keeps the needs that have options. An unclear need is an error, unless another one settles the CUDA major.
  */
 static int sift(const struct needs *needs, struct answer *answer, struct error *err)
 {
@@ -152,7 +153,7 @@ static void add_candidates(const struct machine *machine, const struct fit *fit,
 
 	if (fit->needs_cudnn || !choice->needs.len)
 		fit_cudnns(machine, fit, &cudnns, &passed_over);
-	/* The major alone is enough while nothing limits the minor. */
+	/* The major version alone is enough if nothing restricts the minor version. */
 	if (cudnns.len && !passed_over && fit->cudnn.to.count < 2)
 		add_candidate(choice, fit, version_cut(version_of(cudnns.items[0]), 1));
 	vec_each (cudnn, &cudnns)
@@ -263,7 +264,7 @@ bool choose_nearest(const struct machine *machine, const struct project *project
 	    choose(machine, &nothing, &within, choice, &ignored) < 0 &&
 	    choose(&nowhere, &nothing, &within, choice, &ignored) < 0)
 		return false;
-	/* A missing cuDNN is a finding of its own, with its own remedy. */
+	/* A missing cuDNN is reported as a separate finding, with its own remedy. */
 	vec_each (candidate, choice)
 		if (!within.cudnn.count)
 			spec_drop(&candidate->spec, LIBRARY_CUDNN);

@@ -1,7 +1,7 @@
 /*
- * The one place that decides which CUDA fits. It ranks the toolkits for a project and a machine.
- * suggest, install auto, local auto, run, doctor and explain all use this ranking, so they agree.
- * It asks no source, and writes nothing.
+ * The one place that decides which CUDA fits. It ranks the toolkits for a project and a machine. suggest,
+ * install auto, local auto, run, doctor and explain all use this ranking, so they agree. It does not contact
+ * any source or write any file.
  */
 #pragma once
 
@@ -18,36 +18,37 @@ struct candidate {
 };
 
 struct choice {
-	VEC(struct candidate); /* the best first */
-	struct needs
-		needs; /* that they meet; empty if nothing asks for CUDA, so that the choice is a default */
-	bool compiles; /* false if the needs are only those of built programs, which do without nvcc */
+	VEC(struct candidate);   /* best first */
+	struct needs needs;      /* what they meet; empty if nothing asks for CUDA, so this is a default */
+	bool compiles;           /* false if only built programs have needs, so nvcc is not required */
 	struct strv reasons;     /* for the first candidate */
-	struct prefix installed; /* serves the first candidate; see choice_prefer_installed */
+	struct prefix installed; /* matches the first candidate; see choice_prefer_installed */
 };
 
 /*
- * `within`, which may be NULL, is one more need. If nothing fits, the error names the two needs that
+ * `within`, which may be NULL, is an additional need. If nothing fits, the error names the two needs that
  * conflict. ERROR_MISSING means that the project is for other hardware.
  */
 must_check int choose(const struct machine *machine, const struct project *project,
 		      const struct toolkit_range *within, struct choice *choice, struct error *err);
-/* For remedies: if nothing fits, ignores the project, and then the machine too. Returns false if that fails.
+/*
+ * For suggesting remedies. If nothing fits, retries without the project's needs, and then without the
+ * machine's. Returns false if that fails too.
  */
 bool choose_nearest(const struct machine *machine, const struct project *project, struct toolkit_range within,
 		    struct choice *choice);
 
-/* Puts a candidate first. */
+/* Moves a candidate to the front. */
 void choice_promote(struct choice *choice, struct candidate *candidate);
-/* Finds the prefix that a candidate's spec selects, if that prefix serves the needs on this machine. */
+/* Finds the prefix that a candidate's spec selects, if that prefix meets the needs on this machine. */
 bool choice_find_prefix(const struct choice *choice, const struct candidate *candidate,
 			const struct machine *machine, const struct roots *roots, struct prefix *prefix);
 /*
- * Puts first the best candidate that is installed, if it meets the needs as well as any other.
- * Among those, the prefix `favorite`, which may be NULL, wins.
+ * Moves the best installed candidate to the front, if it meets the needs as well as any other. The prefix
+ * `favorite`, which may be NULL, wins a tie.
  */
 void choice_prefer_installed(struct choice *choice, const struct machine *machine, const struct roots *roots,
 			     const struct prefix *favorite);
-/* The command that selects the first candidate, after installing what it lacks. */
+/* Returns the shell command that installs whatever the first candidate lacks, and selects it. */
 char *choice_command(const struct choice *choice);
 void choice_clear(struct choice *choice);

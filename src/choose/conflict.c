@@ -66,7 +66,7 @@ static bool agree(const struct parties *parties, size_t one, size_t other)
 	return fits.len;
 }
 
-/* A need's demand includes its cuDNN or its range of GPUs where the rival is at odds with that. */
+/* Mentions a need's cuDNN or its range of GPUs if that is what the other requirement conflicts with. */
 static char *describe(const struct parties *parties, size_t party, size_t rival)
 {
 	size_t count = parties->needs->len;

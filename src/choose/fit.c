@@ -1,13 +1,13 @@
 #include "choose/fit.h"
 #include "select/forward_compat.h"
 
-/* What makes a toolkit worse than another. The driver's limits weigh less than any of a need's. */
+/* Costs that rank one toolkit below another. The driver's limits cost less than any mismatch with a need. */
 enum {
 	COST_OF_LIMITS = 3,
 	COST_OF_PIN = 4,   /* and one more for each newer build that is passed over */
 	COST_OF_MINOR = 4, /* for each minor between the toolkit and a build */
 	COST_OF_TORCH_MINOR =
-		16, /* extensions are compiled against torch, and some insist on its very minor */
+		16, /* extensions compile against torch, and some need its exact minor version */
 };
 
 static struct range cuda_of(const struct need_option *option)
@@ -15,7 +15,10 @@ static struct range cuda_of(const struct need_option *option)
 	return (struct range){option->build.cuda_from, option->build.cuda_to};
 }
 
-/* How many minors lie between a toolkit and what an option was built for; -1 if it does not serve at all. */
+/*
+ * The number of minor versions between a toolkit and what an option was built for; -1 if they are
+ * incompatible.
+ */
 static int distance(const struct need *need, const struct need_option *option, struct version cuda)
 {
 	struct range built = cuda_of(option);
@@ -23,7 +26,7 @@ static int distance(const struct need *need, const struct need_option *option, s
 
 	if (range_holds(built, cuda))
 		return 0;
-	/* JAX checks its floor when it starts. */
+	/* JAX checks for its minimum version at start-up. */
 	if (need->kind < NEED_FRAMEWORK || cuda.part[0] < 11 || nearest.part[0] != cuda.part[0] ||
 	    (text_is(need->name, "jax") && !option->build.brings_libraries))
 		return -1;
@@ -98,8 +101,8 @@ static bool is_brought(const struct needs *needs, const struct need_option *cons
 }
 
 /*
- * A cuDNN that something loads from the toolkit comes first. Only if there is none is the cuDNN of an image,
- * or of a framework that brings its own, taken as a wish.
+ * A cuDNN that something loads from the toolkit takes priority. Only if there is none does the cuDNN of an
+ * image, or of a framework that bundles its own, count as a preference.
  */
 static bool choose_cudnn(const struct needs *needs, const struct need_option *const *chosen, struct fit *fit)
 {
@@ -156,7 +159,10 @@ void fit_cudnns(const struct machine *machine, const struct fit *fit, struct str
 
 	if (fit->needs_compat)
 		*driver.release = '\0';
-	/* Downwards through those that are asked for, then upwards through the later ones of their major. */
+	/*
+	 * Try the requested versions from newest to oldest, then later ones of the same major version from
+	 * oldest to newest.
+	 */
 	for (size_t step = 0; step < 2 * count; step++) {
 		struct version cudnn = version_of(
 			compat->cudnn.items[step < count ? count - 1 - step : step - count].items[0]);
@@ -189,8 +195,10 @@ static bool depends_on_cudnn(const struct machine *machine, const struct needs *
 	return false;
 }
 
-/* A cuDNN that was never built for the toolkit may still come from a file. One that cannot run here is no
- * use. */
+/*
+ * A cuDNN that was never built for the toolkit may still be installed from a local file. One that cannot run
+ * on this machine is rejected.
+ */
 static bool has_cudnn(const struct machine *machine, const struct needs *needs, const struct fit *fit)
 {
 	scoped(strv) cudnns = {0};

@@ -28,16 +28,22 @@ const struct need_option *fit_option(const struct machine *machine, const struct
 /* How well a build of a framework runs on a GPU. No toolkit changes that. */
 enum gpu_fit fit_build_to_gpu(const struct compat *compat, const char *framework,
 			      const struct framework_build *build, struct version cc);
-/* Adds the cuDNN minors that can go with a fit, best first. `passed_over` says why a better one cannot. */
+/*
+ * Adds the cuDNN minors that are compatible with a fit, best first. `passed_over` says why a better one was
+ * rejected.
+ */
 void fit_cudnns(const struct machine *machine, const struct fit *fit, struct strv *cudnns,
 		char **passed_over);
 /* A few words on how the machine runs that toolkit; NULL if it has no driver. */
 const char *fit_describe(const struct machine *machine, struct version cuda);
 void fits_clear(struct fits *fits);
 
-/* conflict.c. Each says what one party requires: "torch 2.4.1 (requirements.txt:1) needs CUDA 12.1". */
+/*
+ * Defined in conflict.c. Each describes one requirement, such as "torch 2.4.1 (requirements.txt:1) needs CUDA
+ * 12.1".
+ */
 char *demand_of_need(const struct need *need);
 char *demand_of_driver(const struct driver *driver);
 char *demand_of_gpu(const struct compat *compat, const struct gpu *gpu);
-/* For needs that nothing fits: names the two parties that conflict. */
+/* When nothing fits, names the two requirements that conflict. */
 char *conflict_describe(const struct machine *machine, const struct needs *needs, bool *is_among_needs);

@@ -5,7 +5,9 @@
 #include "project/framework.h"
 #include "shell/shell.h"
 
-/* The releases in the table, in the order to try: the wanted one, later ones upwards, earlier ones downwards.
+/*
+ * The releases in the table, in the order to try: the wanted one, then later ones in ascending order, then
+ * earlier ones in descending order.
  */
 static void list_releases(const struct table *builds, const char *framework, struct version wanted,
 			  struct strv *releases)

@@ -11,7 +11,7 @@ struct replacement {
 };
 
 /*
- * Takes the release nearest to `release`, or the newest if that is empty. The command is for the package
+ * Picks the release nearest to `release`, or the newest if that is empty. The command is for the package
  * manager of `installed`, and the build that is installed there is skipped. PyPI's torch for Windows has no
  * CUDA, so `avoids_pypi` names PyTorch's own index for every build.
  */

@@ -1,4 +1,4 @@
-/* Which installed prefix serves a choice. */
+/* Finds the installed prefix that matches a choice. */
 #include "base/path.h"
 #include "choose/choose.h"
 #include "choose/fit.h"
@@ -53,7 +53,9 @@ bool choice_find_prefix(const struct choice *choice, const struct candidate *can
 	return false;
 }
 
-/* The spec 12.9 may select an installed prefix whose cuDNN cannot run here. Then it must name one that can.
+/*
+ * The spec 12.9 may select an installed prefix whose cuDNN cannot run here. In that case the spec must name a
+ * cuDNN that can.
  */
 static void avoid_unusable_cudnn(struct candidate *candidate, const struct machine *machine,
 				 const struct roots *roots)

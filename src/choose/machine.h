@@ -5,7 +5,7 @@
 #include "model/plan.h"
 
 struct machine {
-	const char *gpus; /* optional: a --gpu list, which stands in for the machine's own GPUs */
+	const char *gpus; /* optional: a --gpu list, used instead of the machine's own GPUs */
 	bool is_here;     /* `driver` describes this machine, and not one that a log or a test describes */
 	struct driver driver;
 	struct compat compat;
@@ -15,7 +15,10 @@ struct machine {
 must_check int machine_ask(struct machine *machine, struct error *err);
 /* Whether the kernel module is older than the toolkit, and supports NVIDIA's forward compatibility for it. */
 bool machine_needs_compat(struct version cuda);
-/* Whether it is so old that no program of that toolkit runs without it. */
+/*
+ * Whether the kernel module is so old that no program built with that toolkit runs without forward
+ * compatibility.
+ */
 bool machine_requires_compat(struct version cuda);
 /* Adds a sentence for each part of the plan that this machine cannot run. */
 must_check int machine_misfits(struct machine *machine, const struct plan *plan, struct strv *misfits,

@@ -17,7 +17,10 @@ static int from_program(const char *path, struct needs *needs, struct error *err
 	vec_each (library, &order) {
 		struct toolkit_range range;
 
-		/* What CUDA's own libraries need is of whichever toolkit happens to be on the path. */
+		/*
+		 * Ignore what CUDA's own libraries need: that depends on whichever toolkit happens to be on
+		 * the path.
+		 */
 		if (library == order.items ||
 		    (library->parent && soname_is_cuda(order.items[library->parent].name)) ||
 		    !soname_toolkits(library->name, &range))
@@ -44,7 +47,7 @@ static int from_program(const char *path, struct needs *needs, struct error *err
 	return 0;
 }
 
-/* As pip has it, or more loosely: "torch 2.4", "torch@2.4", "torch=2.4", "tf==2.15", "cuda>=12.2". */
+/* Accepts pip's syntax, and looser forms: "torch 2.4", "torch@2.4", "torch=2.4", "tf==2.15", "cuda>=12.2". */
 static bool from_package(const char *text, struct requirements *requirements)
 {
 	size_t len = strcspn(text, "=<>!~@; ");
@@ -83,8 +86,10 @@ static int read_need(const char *text, struct requirements *requirements, struct
 			  "write torch==2.4, 'jax[cuda12]>=0.6', tensorflow, requirements.txt or ./program");
 }
 
-/* A framework that is typed is in no environment yet, so it is given its cuDNN even if a wheel would bring
- * one. */
+/*
+ * A framework named on the command line is not installed yet, so ask for its cuDNN even if a wheel would
+ * include one.
+ */
 static void ask_for_cudnn(struct needs *needs)
 {
 	vec_each (need, needs) {

@@ -1,4 +1,4 @@
-/* Needs as they are typed. */
+/* Parses needs that are given as command-line arguments. */
 #pragma once
 
 #include "project/project.h"

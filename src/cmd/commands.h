@@ -1,4 +1,4 @@
-/* The commands, a file each. */
+/* The table of commands. Each command is defined in its own file. */
 #pragma once
 
 #include "ui/help.h"
@@ -12,7 +12,7 @@ extern const struct command add_command, adopt_command, attach_command, complete
 
 extern const struct command_group command_groups[];
 
-/* By its name or alias. The error suggests the one that was probably meant. */
+/* Finds a command by its name or alias. The error suggests the one that was probably meant. */
 must_check int commands_find(const char *name, const struct command **command, struct error *err);
 /* Adds the names that users may type. */
 void commands_list_names(struct strv *names);

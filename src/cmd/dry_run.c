@@ -61,7 +61,7 @@ int dry_run(struct installer *installer, json_t *json, struct error *err)
 	if (target.existing.name && !target.is_foreign &&
 	    build_preview(&target.existing, &target.receipt, call->reporter, err) < 0)
 		return -1;
-	/* In the table, what is new comes first. */
+	/* In the table, archives that are not stored yet come first. */
 	for (int late = 0; late < 2; late++)
 		vec_each (archive, &plan->components) {
 			bool needed = !target.is_foreign && is_needed(plan, archive, in_root ? store : NULL);

@@ -20,7 +20,7 @@ static int append_to(const char *variable, const struct strbuf *text, struct err
 	return fd_write(fd, text->data, text->len, path, err) < 0 ? -1 : fd_close(&fd, path, err);
 }
 
-/* GitHub's files can set a variable but not unset one, and take PATH's new entries alone. */
+/* GitHub's files can set a variable but not unset one, and for PATH they take only the new entries. */
 static int export_to_github(const struct activation *activation, const struct strv *changed,
 			    const struct strv *env, struct error *err)
 {
@@ -74,7 +74,7 @@ static void print_refusal(const struct call *call, enum shell shell, const struc
 	if (call_flag(call, "json") || shell == SHELL_CMD)
 		return;
 	environ_init(&env);
-	/* It tells the refusing nvcc which version is missing. */
+	/* This tells the placeholder nvcc (shell/refusal.h) which version is missing. */
 	if (selection->origin == ORIGIN_ARGUMENT && *selection->spec.text)
 		environ_set(&env, "CUDAENV_VERSION", selection->spec.text);
 	if (*selection->spec.text || selection->file) {
@@ -111,7 +111,9 @@ static int run(struct call *call, struct error *err)
 	/* Otherwise the prompt hook and the shims would go back to the pin. */
 	if (call_word(call))
 		environ_set(&env, "CUDAENV_VERSION", selection_name(&selection));
-	/* All that the version sets, not only what differs here: the output may be meant for another shell.
+	/*
+	 * Print everything that the version sets, not only what differs here: the output may be meant for
+	 * another shell.
 	 */
 	vec_each (assignment, &activation)
 		strv_add_unique(&changed, assignment->name);

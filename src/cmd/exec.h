@@ -10,6 +10,6 @@
 		.name = "no-private-link", .help = "leave /usr/local/cuda as it is"                          \
 	}
 
-/* Prepares the call's command to run with `prefix`, which is empty for system. */
+/* Prepares to run the user's command with `prefix`, which is empty for the version `system`. */
 must_check int exec_prepare(const struct call *call, const struct prefix *prefix, struct machine *machine,
 			    struct launch *launch, struct error *err);

@@ -1,4 +1,4 @@
-/* `init` and `completions`: the shell code of share/, with this program's own paths put in. */
+/* `init` and `completions`: print the shell code in share/, with this program's paths filled in. */
 #include "base/data.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -49,8 +49,10 @@ static int run_init(struct call *call, struct error *err)
 	print_script(scripts[shell].function, shell, self);
 	print_script(scripts[shell].hook, shell, self);
 	print_script(scripts[shell].completion, shell, self);
-	/* Scripts have no prompt, so the selection is applied once now. tcsh knows an alias only from its
-	 * next line. */
+	/*
+	 * Scripts have no prompt, so the selection is applied once now. In tcsh, an alias takes effect only
+	 * on the next line.
+	 */
 	puts(shell == SHELL_TCSH         ? "eval _cudaenv_hook;"
 	     : shell == SHELL_FISH       ? "_cudaenv_hook; true"
 	     : shell == SHELL_POWERSHELL ? "_cudaenv_hook"

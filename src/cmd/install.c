@@ -44,8 +44,7 @@ static void say_nothing(struct reporter *reporter, const char *text)
 	(void)text;
 }
 
-/* Works out an install without making it, so that a bad second version fails before the first is installed.
- */
+/* Plans an install without running it, so that a bad second version fails before the first is installed. */
 static int check_word(const struct call *call, const char *word, struct error *err)
 {
 	struct reporter quiet = {say_nothing};

@@ -1,4 +1,4 @@
-/* From the options and a spec, the selected version or "auto" to an order. */
+/* Builds an order from the options and from a spec, the selected version or "auto". */
 #include "cmd/installer.h"
 #include "host/compiler.h"
 #include "ops/order.h"

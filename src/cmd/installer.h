@@ -1,4 +1,5 @@
-/* What the commands that install have in common: reading an order from the options, and checking the result.
+/*
+ * What the commands that install have in common: reading an order from the options, and checking the result.
  */
 #pragma once
 
@@ -8,7 +9,7 @@
 #include "select/selection.h"
 #include "ui/json.h"
 
-/* It must not be moved. */
+/* Do not move or copy this struct once it is initialized. */
 struct installer {
 	const struct call *call;
 	struct context context;
@@ -19,16 +20,20 @@ struct installer {
 };
 
 must_check int installer_init(struct installer *installer, const struct call *call, struct error *err);
-/* Asks the Python environment's wheels before any other source, unless --source was given. */
+/* Puts the Python environment's wheels before all other sources, unless --source was given. */
 void installer_prefer_environment(struct installer *installer);
 /* Fills the order from the options and a spec, "auto", or NULL for the selected version. */
 must_check int installer_read_order(struct installer *installer, const char *word, struct error *err);
-/* The same for a choice that has been made. Prints its reasons, and falls back to what the sources have. */
+/*
+ * Fills the order from an automatic choice. Prints the reasons for it, and falls back to a version that the
+ * sources have.
+ */
 must_check int installer_read_choice(struct installer *installer, struct auto_choice *automatic,
 				     struct error *err);
 /* Carries out the order. */
 must_check int installer_install(struct installer *installer, struct error *err);
-/* Shows the licences, verifies the prefix, and adds it to `json` if that is not NULL. Fails with ERROR_CHECK.
+/*
+ * Shows the licences, verifies the prefix, and adds it to `json` if that is not NULL. Fails with ERROR_CHECK.
  */
 must_check int installer_check(const struct call *call, const struct installation *installation, json_t *json,
 			       struct error *err);

@@ -12,7 +12,7 @@
 
 struct listing_view {
 	const char *own_root, *selected, *linked; /* the last two may be NULL */
-	bool has_libraries;                       /* some prefix has one beside cuDNN */
+	bool has_libraries;                       /* some prefix has a library other than cuDNN */
 	struct usage usage;
 	struct in_use in_use;
 	json_t *json;

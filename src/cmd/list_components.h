@@ -3,5 +3,7 @@
 
 #include "ui/command.h"
 
-/* For the call's word or the selected version, which need not be installed. */
+/*
+ * Lists the components of the version on the command line, or of the selected one. It need not be installed.
+ */
 must_check int list_components(const struct call *call, struct error *err);

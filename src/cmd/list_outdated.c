@@ -7,7 +7,8 @@
 #include "ui/json.h"
 #include "ui/print.h"
 
-/* The newest plan with the same CUDA minor, contents and library majors, as an upgrade here would choose it.
+/*
+ * The newest plan with the same CUDA minor, contents and library majors, as an upgrade here would choose it.
  */
 static int plan_newest(struct context *context, const struct plan *installed, struct plan *newest,
 		       struct error *err)
@@ -90,7 +91,10 @@ int list_outdated(const struct call *call, struct error *err)
 	if (prefixes_list_all(&call->roots, &prefixes, call->reporter, err) < 0 ||
 	    options_open_context(call, &context, err) < 0)
 		return -1;
-	/* Others update an adopted toolkit, and an environment's toolkit follows its packages. */
+	/*
+	 * Skip adopted toolkits, which are updated by other means, and environments' toolkits, which follow
+	 * their packages.
+	 */
 	vec_each (prefix, &prefixes)
 		if (!prefix->receipt.adopted && !prefix->receipt.environment &&
 		    add_prefix(&context, prefix, &cells, json, &failure) < 0)

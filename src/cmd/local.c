@@ -7,7 +7,9 @@
 #include "select/selection.h"
 #include "ui/print.h"
 
-/* A version that is not installed may be pinned, since `install` reads the pin; a name may be a typing error.
+/*
+ * A version that is not installed may be pinned, since `install` reads the pin. An unknown name is probably a
+ * typo.
  */
 static int check_name(const struct call *call, struct error *err)
 {

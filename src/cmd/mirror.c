@@ -20,7 +20,7 @@ static int mirror_platform(struct mirror *mirror, struct order *order, const cha
 	return mirror_add(mirror, plan, err);
 }
 
-/* Without a spec: the selected version, as its lock has it. */
+/* Without a spec, mirrors the selected version, using its lock. */
 static int mirror_word(const struct call *call, struct mirror *mirror, const char *word, struct error *err)
 {
 	scoped(selection) selection = {0};
@@ -39,7 +39,7 @@ static int mirror_word(const struct call *call, struct mirror *mirror, const cha
 		return -1;
 	if (order_has_files(&order))
 		return error_of(err, ERROR_USAGE, "a local file cannot be mirrored");
-	/* A mirror serves other sources' packages by their hashes, which only a lock knows. */
+	/* A mirror stores other sources' packages by their hashes, and only a lock has those. */
 	if (!order.lock && !sources_keep_copyable(&mirror->context->sources)) {
 		error_set(err, "a mirror holds NVIDIA's archives, and these sources provide different files");
 		return error_hint(err, "name nvidia or a mirror with --source, or run 'cudaenv mirror DIR' "

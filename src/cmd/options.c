@@ -85,7 +85,7 @@ int options_read_addition(const struct table *catalog, const char *word, struct 
 	}
 	vec_each (name, &names) {
 		library = library_find(*name);
-		/* Beside the profile runtime, a library is its shared objects alone. */
+		/* With the runtime profile, only a library's shared objects are installed. */
 		if (library < 0 || !library_table[library].always_named)
 			request_wish(&request->with, *name,
 				     library >= 0 ||

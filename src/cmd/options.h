@@ -50,7 +50,7 @@ must_check int options_open_sources(const struct call *call, struct sources *sou
 /* Opens the sources, and reads --jobs. */
 must_check int options_open_context(const struct call *call, struct context *context, struct error *err);
 must_check int options_jobs(const struct call *call, int *jobs, struct error *err);
-/* Reads the options of contents, and --cudnn, into an order whose spec is set. */
+/* Reads the options that choose components, and --cudnn, into an order whose spec is already set. */
 must_check int options_read_contents(const struct call *call, struct order *order, struct error *err);
 /* Reads one word of --with: a component, a library with or without a version, or a file. */
 must_check int options_read_addition(const struct table *catalog, const char *word, struct order *order,

@@ -1,4 +1,5 @@
-/* The hidden command by which verify loads a library in a process that started in the prefix's environment.
+/*
+ * The hidden command by which verify loads a library in a process that started in the prefix's environment.
  */
 #include "base/text.h"
 #include "cmd/commands.h"
@@ -20,7 +21,7 @@ static int run(struct call *call, struct error *err)
 		nvrtc_probe(words[1], words[2], words[3], words[4], STDOUT_FILENO);
 	else
 		library_probe(words[0], computes, words + 2, STDOUT_FILENO);
-	/* The libraries' destructors have nothing to add, and may take long. */
+	/* Skip the libraries' destructors, which are not needed and may be slow. */
 	_exit(0);
 }
 

@@ -6,8 +6,9 @@
 #include "ui/command.h"
 
 /*
- * Finds or installs the prefix that `run` would use for a spec, "auto" or NULL. It is empty for system.
- * `machine`, which may be NULL, gets what was learned of the driver, so that it is not probed again.
+ * Finds or installs the prefix that `run` would use for a spec, "auto" or NULL. The prefix is empty for the
+ * version `system`. `machine`, which may be NULL, receives the result of probing the driver, so that the
+ * caller need not probe it again.
  */
 must_check int run_obtain(const struct call *call, const char *word, struct prefix *prefix,
 			  struct machine *machine, struct error *err);

@@ -1,4 +1,7 @@
-/* Which prefix `run` uses. One that is installed is found without a source, and without the lock. */
+/*
+ * Chooses the prefix that `run` uses. An installed one is found without contacting a source or taking the
+ * lock.
+ */
 #include "cmd/installer.h"
 #include "cmd/run.h"
 #include "ops/environment_toolkit.h"
@@ -8,7 +11,7 @@
 #include "select/use_note.h"
 #include "ui/print.h"
 
-/* Of many ranks that start at once, only the one that installed the prefix checks it. */
+/* When many ranks start at once, only the one that installed the prefix checks it. */
 static int install(struct installer *installer, struct error *err)
 {
 	if (installer_install(installer, err) < 0)
@@ -60,7 +63,7 @@ static int obtain_chosen(struct installer *installer, struct auto_choice *automa
 	return 0;
 }
 
-/* The project is asked before the global version. `may_use_global` is false for "auto". */
+/* The project's needs take precedence over the global version. `may_use_global` is false for "auto". */
 static int obtain_for_project(struct installer *installer, struct auto_choice *automatic, bool may_use_global,
 			      struct selection *selection, struct error *err)
 {
@@ -119,7 +122,7 @@ static int warn_of_frameworks(struct context *context, struct auto_choice *autom
 	struct project *project = &automatic->project;
 	scoped(findings) findings = {0};
 
-	/* With a version selected, a project that cannot be read stops nothing. */
+	/* If a version is selected, an unreadable project is not an error. */
 	if (!project->folder &&
 	    (automatic->follows_lock ? project_read_locked(project, err) : project_read(project, err)) < 0)
 		return 0;

@@ -18,7 +18,9 @@ static int target_of_path(const char *word, const char *link, char **target, str
 	auto_free char *given = path_absolute(word);
 	auto_free char *hop = path_link_target(given);
 
-	/* A path that is a link itself may lead through the system link, which would then lead to itself. */
+	/*
+	 * A path that is itself a link may resolve through the system link, which would then point to itself.
+	 */
 	*target = hop || path_below(given, link) || !path_same(given, real) ? take(real) : take(given);
 	return roots_check_path(*target, err);
 }

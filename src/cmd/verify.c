@@ -12,7 +12,7 @@ static int choose(const struct call *call, struct prefixes *prefixes, struct err
 		return error_of(err, ERROR_USAGE, "verify takes either a version or --all");
 	if (call_flag(call, "all"))
 		return prefixes_list_all(&call->roots, prefixes, call->reporter, err);
-	/* A toolkit that has vanished is a result of the check. */
+	/* A missing toolkit is reported as a failed check. */
 	if (selection_need_prefix(&call->roots, call_word(call), &selection, err) < 0 &&
 	    !selection.prefix.name)
 		return -1;

@@ -43,7 +43,7 @@ static void comment_on_pin(const struct call *call)
 	bool hook_follows = text_is(setting("CUDAENV_SHELL"), "hook");
 	struct error problem;
 
-	/* What the hook is about to say is not said twice. */
+	/* Do not repeat what the prompt hook is about to print. */
 	if (hook_follows && !setting("CUDAENV_VERSION"))
 		return;
 	if (selection_choose_pin(&pinned, &problem) < 0 ||
@@ -74,7 +74,7 @@ static void name_stale_builds(const struct call *call)
 	builds_check(&(struct builds_toolkit){pinned.spec.text, installed ? pinned.prefix.path : NULL,
 					      installed ? pinned.prefix.receipt.plan.cuda : pinned.spec.cuda},
 		     &findings);
-	/* The command has a line to itself, since it is to be pasted. */
+	/* The command gets a line of its own, so that it is easy to paste. */
 	vec_each (finding, &findings) {
 		print_note("note: %s:", finding->message);
 		print_line(stderr, "  %s", remedy_text(&finding->remedy));

@@ -4,7 +4,7 @@
 #include "select/pin.h"
 #include "select/project_record.h"
 
-/* Under a pin every library goes into the spec, so that the pin alone brings it. */
+/* Under a pin every library goes into the spec, so that the pin is enough to install it. */
 static void name_libraries(struct request *request, const struct spec *pin)
 {
 	library_each (i)
@@ -14,7 +14,7 @@ static void name_libraries(struct request *request, const struct spec *pin)
 	request->spec = spec_with_libraries(*pin, &request->spec);
 }
 
-/* Only an install shows which libraries the user's files are. */
+/* Local files are identified only by installing them. */
 static int install_files(struct context *context, struct order *order, const struct lockfile *old,
 			 struct installation *installation, struct error *err)
 {
@@ -35,7 +35,7 @@ static int install_files(struct context *context, struct order *order, const str
 	return 0;
 }
 
-/* The project's files change only once the prefix is there. */
+/* The project's files are changed only after the prefix is installed. */
 static int add_under_pin(struct context *context, struct order *order, struct installation *installation,
 			 struct error *err)
 {
@@ -93,7 +93,7 @@ static int add_to_prefix(struct context *context, struct order *order, struct in
 	return pin_write(global, &followed, err);
 }
 
-/* `cudaenv use 12.4` does not keep an addition out of a pin that is for the same CUDA. */
+/* Even after `cudaenv use 12.4`, the addition is recorded in a pin that is for the same CUDA. */
 static bool is_under_pin(const struct context *context)
 {
 	scoped(selection) pinned = {0};

@@ -12,8 +12,7 @@ static bool is_taken(const char *root, const char *name)
 	return path_exists(folder);
 }
 
-/* Only a toolkit with a compiler is named by its bare version, because a pin prefers an exact name.
- */
+/* Only a toolkit with a compiler is named by its bare version, because a pin prefers an exact name. */
 static char *free_name(const char *root, const struct receipt *receipt)
 {
 	struct spec spec = plan_spec(&receipt->plan);

@@ -1,4 +1,4 @@
-/* Registering a toolkit that was installed by other means. Nothing is ever written in it. */
+/* Registering a toolkit that was installed by other means. cudaenv never writes inside it. */
 #pragma once
 
 #include "ops/workspace.h"

@@ -1,5 +1,7 @@
-/* update-alternatives, for a system link that it owns: a link changed by hand would not survive the next
- * package. */
+/*
+ * Changes the system link through update-alternatives when that manages it. A link changed directly would be
+ * overwritten by the next package install.
+ */
 #pragma once
 
 #include "base/error.h"

@@ -29,8 +29,8 @@ static void put_variable(struct strbuf *out, const char *name, const char *value
 }
 
 /*
- * Python's start has no time to probe a compiler, so this decides now: for a service that has only PATH, and
- * then for the compilers that this shell names, as conda's do.
+ * Probing a compiler is too slow for Python's start-up, so this decides in advance: first for a service that
+ * has only PATH, and then for the compilers that this shell names, as conda's do.
  */
 static void put_host_compiler(struct strbuf *out, const struct prefix *prefix)
 {
@@ -65,7 +65,9 @@ static int write_script(const char *root, const struct python *python, const cha
 		return -1;
 	strbuf_printf(&script, "%s\n\nattach(", template);
 	put_bytes(&script, site);
-	/* Links to the wheels need their minor. An ordinary prefix may be pinned to another one on purpose.
+	/*
+	 * A prefix that links to the wheels must have their CUDA minor version. An ordinary prefix may be
+	 * pinned to another one on purpose.
 	 */
 	strbuf_printf(
 		&script, "'%s', ",
@@ -74,8 +76,10 @@ static int write_script(const char *root, const struct python *python, const cha
 	put_bytes(&script, nvcc);
 	put_bytes(&script, scripts);
 	strbuf_puts(&script, "[\n");
-	/* LD_LIBRARY_PATH would come too late for this process, and would reach the Pythons of other
-	 * environments. */
+	/*
+	 * LD_LIBRARY_PATH would come too late for this process, and would be inherited by Pythons from other
+	 * environments.
+	 */
 	vec_each (assignment, &activation)
 		if (!text_is(assignment->name, "LD_LIBRARY_PATH"))
 			put_variable(&script, assignment->name, assignment->value, assignment->is_list);
@@ -122,8 +126,8 @@ int attach_add(const char *root, const struct python *python, const struct prefi
 	scoped(strbuf) text = {0};
 
 	/*
-	 * Python runs a line that starts with "import", in a virtual environment even twice. Nothing that
-	 * goes wrong there may reach the user.
+	 * Python runs a line that starts with "import", in a virtual environment even twice. Errors in that
+	 * line must never be shown to the user.
 	 */
 	strbuf_puts(
 		&text, PTH_HEADING

@@ -1,5 +1,5 @@
 /*
- * Gives every Python that starts from an environment a toolkit, with no shell hook.
+ * Selects a toolkit for every Python process that starts from an environment, without the shell hook.
  *
  * The environment gets one file, cudaenv.pth, which never changes. It runs a script in the data directory, if
  * that still exists, so `run` can update the toolkit without writing in the environment.
@@ -9,7 +9,9 @@
 #include "select/prefix.h"
 #include "select/python.h"
 
-/* Refuses an environment that has no site-packages of its own, or a cudaenv.pth of someone else's. */
+/*
+ * Refuses an environment that has no site-packages of its own, or a cudaenv.pth that cudaenv did not write.
+ */
 must_check int attach_check(const struct python *python, struct error *err);
 /* These two need an environment that has passed attach_check. */
 must_check int attach_add(const char *root, const struct python *python, const struct prefix *prefix,

@@ -165,7 +165,7 @@ void auto_record(const struct context *context, struct auto_choice *automatic, c
 	struct project_record *record = &automatic->record;
 	scoped(project_record) nearer = {0};
 
-	/* A subfolder that was once taken for a project of its own would hide this record. */
+	/* A subfolder that was once treated as a project of its own would hide this record. */
 	if (record->folder && project_record_find(context->roots->own, &nearer) &&
 	    *(path_below(nearer.folder, record->folder) ?: "")) {
 		free(take(nearer.prefix));
@@ -209,7 +209,8 @@ int auto_check_frameworks(struct context *context, const struct project *project
 
 	const struct machine nowhere = {.compat = machine->compat};
 
-	/* Of several variants of the project, the user is most likely to use one that fits the selected CUDA.
+	/*
+	 * Of several variants of the project, the user is most likely to use one that fits the selected CUDA.
 	 */
 	if (choose(machine, project, &selected, &choice, &ignored) == 0 ||
 	    choose(machine, project, NULL, &choice, &ignored) == 0 ||

@@ -1,6 +1,7 @@
 /*
- * The toolkit for the project in the working directory, as `suggest`, `install auto`, `local auto` and `run`
- * all get it: the chooser's ranking, then what is installed, then what the sources have.
+ * Chooses the toolkit for the project in the working directory, for `suggest`, `install auto`, `local auto`
+ * and `run`. It starts from the ranking of choose.h, then considers what is installed, and then what the
+ * sources have.
  */
 #pragma once
 
@@ -21,11 +22,14 @@ struct auto_choice {
 	struct project_record record;
 };
 
-/* Uses no source. If the sources lacked the best toolkit last time, the fallback of that time comes first. */
+/*
+ * Does not contact any source. If the sources lacked the best toolkit last time, the fallback recorded then
+ * comes first.
+ */
 must_check int auto_choose(struct context *context, struct auto_choice *automatic, struct error *err);
 /*
- * Puts first the best candidate that is installed or that a source has with the order's profile, and records
- * a fallback. Fails with ERROR_MISSING or ERROR_UNREACHABLE if there is none.
+ * Moves to the front the best candidate that is installed or that a source has with the order's profile, and
+ * records a fallback. Fails with ERROR_MISSING or ERROR_UNREACHABLE if there is none.
  */
 must_check int auto_find_available(struct context *context, struct auto_choice *automatic,
 				   const struct order *order, struct error *err);

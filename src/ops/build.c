@@ -21,7 +21,7 @@ static bool is_empty_part(const char *store, const struct plan *plan, const stru
 	       store_open(store, name, &entry, &ignored) == 0 && !entry.listing.len;
 }
 
-/* A runfile is asked for every component of the profile; those that it turns out to lack are skipped. */
+/* Every component of the profile is requested from a runfile. Those that it turns out to lack are skipped. */
 static void drop_empty_parts(const char *store, struct plan *plan)
 {
 	for (size_t i = plan->components.len; i--;)
@@ -110,7 +110,7 @@ static bool needs_restoring(const struct audit *audit)
 	return audit->unfinished || audit->missing.len || audit->changed.len || audit->moved_from;
 }
 
-/* Returns 1 if the prefix is as it should be, which is known without the store. */
+/* Returns 1 if the prefix already matches its receipt. This does not read the store. */
 static int is_up_to_date(const struct build *build, const struct receipt *old, const struct audit *audit,
 			 struct receipt *receipt, struct error *err)
 {
@@ -152,7 +152,7 @@ static bool same_files(const struct listing *a, const struct listing *b)
 	return a->len == b->len;
 }
 
-/* Sets `changed` if there was anything to do, unless the caller has. */
+/* Sets `changed` if there was anything to do, unless the caller has already set it. */
 static int rewrite(struct build *build, const struct receipt *old, const struct audit *audit,
 		   struct receipt *receipt, struct error *err)
 {

@@ -1,4 +1,7 @@
-/* From a plan to a prefix on disk: fetch, lay out, apply fix-ups, assemble. */
+/*
+ * Turns a plan into a prefix on disk: fetches the archives, lays out their files, applies fix-ups and
+ * assembles the result.
+ */
 #pragma once
 
 #include "ops/fetch.h"
@@ -17,8 +20,10 @@ struct build {
 	struct strv restored; /* out: the hashes of files that were damaged */
 };
 
-/* Makes or changes the prefix so that it is what `receipt` says, and completes the receipt. Does nothing if
- * it is so already. */
+/*
+ * Creates or updates the prefix to match `receipt`, and completes the receipt. Does nothing if the prefix
+ * already matches.
+ */
 must_check int build_prefix(struct build *build, struct receipt *receipt, struct error *err);
 /* For --dry-run: names the files that changing `prefix` to `receipt` would save in lost+found. */
 must_check int build_preview(const struct prefix *prefix, const struct receipt *receipt,

@@ -7,7 +7,7 @@ static void keep_addresses(const struct workspace *workspace, const struct prefi
 	scoped(strv) usable = {0};
 	struct error err;
 
-	/* That cudaenv replaced what it took for a token. */
+	/* The older cudaenv masked whatever looked like a token. */
 	vec_each (address, &prefix->receipt.exposed_addresses)
 		if (!strstr(*address, "***"))
 			strv_add(&usable, *address);
@@ -18,7 +18,10 @@ static void keep_addresses(const struct workspace *workspace, const struct prefi
 		       prefix->name, err.message);
 }
 
-/* Reading has redacted the receipt. The inventory must be current first, or its rows would pass for so. */
+/*
+ * Reading the receipt has redacted it. The inventory must be updated first, or its old rows would look up to
+ * date.
+ */
 static int clean_prefix(const struct workspace *workspace, struct prefix *prefix, struct error *err)
 {
 	if (receipt_read_whole(prefix->folder, &prefix->receipt, err) < 0 ||

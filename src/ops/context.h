@@ -1,4 +1,4 @@
-/* What every operation works with. A command makes one, and passes it down. */
+/* The state that every operation needs. Each command creates one and passes it down. */
 #pragma once
 
 #include "choose/machine.h"

@@ -35,7 +35,7 @@ static struct problem problem_of(const struct decision *decision)
 				.compat_if_needed = order->target == INTO_ROOT};
 }
 
-/* A lock names no source: its archives come from the first of the user's that can have them. */
+/* A lock names no source. Its archives come from the first of the user's sources that can provide them. */
 static void name_sources(const struct sources *sources, struct plan *plan)
 {
 	vec_each (archive, &plan->components) {
@@ -50,7 +50,7 @@ static void name_sources(const struct sources *sources, struct plan *plan)
 		text_replace(&plan->source, xstrdup("lock"));
 }
 
-/* Which library a file is, and whether it fits, shows only once the toolkit is known. */
+/* A local file can be identified and checked for compatibility only once the toolkit is known. */
 static int take_files(struct decision *decision, struct error *err)
 {
 	struct start *start = &decision->start;
@@ -113,7 +113,7 @@ static int make_plan(struct decision *decision, struct plan *plan, struct error 
 	return resolve(&problem, plan, &decision->notes, err);
 }
 
-/* A prefix that has the name already keeps all that it holds. */
+/* An existing prefix of that name keeps everything that it has. */
 static int unite(struct decision *decision, const struct plan *theirs, struct plan *plan, struct error *err)
 {
 	const struct table *catalog = &decision->context->sources.catalog;
@@ -129,7 +129,7 @@ static int unite(struct decision *decision, const struct plan *theirs, struct pl
 	return resolve(&problem, plan, &decision->notes, err);
 }
 
-/* The host compiler and the fix-ups are settings of the prefix, and a new one inherits the first. */
+/* The host compiler and the fix-ups are settings of the prefix, and a new one inherits the host compiler. */
 static void inherit_settings(const struct decision *decision, struct target *target)
 {
 	const struct receipt *old =
@@ -157,7 +157,10 @@ static bool would_gain_compat(const struct plan *plan)
 	       machine_needs_compat(plan->cuda);
 }
 
-/* A profile that is named again is filled from today's sources, if those of the time left some of it out. */
+/*
+ * If the profile is requested again and the original sources lacked part of it, complete it from the current
+ * sources.
+ */
 static bool may_fill_profile(const struct table *catalog, const struct order *order, const struct plan *plan)
 {
 	scoped(components) wanted = {0};

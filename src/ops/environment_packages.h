@@ -1,4 +1,5 @@
-/* NVIDIA's libraries in a Python environment, installed as wheels or as conda packages. Nothing is executed.
+/*
+ * NVIDIA's libraries in a Python environment, installed as wheels or as conda packages. Nothing is executed.
  */
 #pragma once
 

@@ -13,7 +13,7 @@ static void environment_target_clear(struct environment_target *toolkit)
 	components_clear(&toolkit->packages);
 }
 
-/* Whether it links to the very packages that the environment has now. */
+/* Whether it links to exactly the packages that the environment has now. */
 static bool is_current(const struct environment_target *toolkit, const struct receipt *receipt)
 {
 	vec_each (package, &toolkit->packages)

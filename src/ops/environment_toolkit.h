@@ -2,8 +2,8 @@
  * The toolkit that belongs to a Python environment.
  *
  * Its libraries and their headers are links to the environment's own packages, and its programs come from the
- * store. No file of the environment is copied, and no version spec matches the prefix, so it serves no other
- * project. Its path depends only on the environment and the CUDA minor, because JIT caches are keyed on it.
+ * store. No file of the environment is copied, and no version spec matches the prefix, so no other project
+ * uses it. Its path depends only on the environment and the CUDA minor, because JIT caches are keyed on it.
  */
 #pragma once
 
@@ -18,6 +18,7 @@
  */
 must_check int environment_toolkit_obtain(struct context *context, const struct spec *spec,
 					  struct prefix *prefix, struct error *err);
-/* For repair: brings the receipt of such a prefix up to date, in memory. Leaves other receipts as they are.
+/*
+ * For repair: brings the receipt of such a prefix up to date, in memory. Leaves other receipts as they are.
  */
 must_check int environment_toolkit_refresh(struct sources *sources, struct prefix *prefix, struct error *err);

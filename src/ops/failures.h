@@ -1,10 +1,10 @@
-/* For work on several things, where one that fails does not keep the others from their turn. */
+/* Collects errors when working on several items, so that one failure does not stop the rest. */
 #pragma once
 
 #include "base/error.h"
 #include "base/report.h"
 
-/* The last failure is left in `err`, and those before it are reported. */
+/* The last failure is left in `err`. Earlier ones are passed to the reporter. */
 struct failures {
 	struct reporter *reporter;
 	struct error *err;

@@ -102,7 +102,7 @@ int fetch_locate(struct job *job, const struct routes *routes, const char *downl
 	return folder_make_parent(download_path, err);
 }
 
-/* No source states it. The libraries are mostly GPU code, which is compressed already. */
+/* No source states the unpacked size. The libraries are mostly GPU code, which is already compressed. */
 int64_t fetch_disk_estimate(const struct table *catalog, const struct component *archive)
 {
 	bool is_compiler = text_is(catalog_cell(catalog, archive->name, "profile"), "compiler");
@@ -204,7 +204,10 @@ static int fetch_once(const struct workspace *workspace, struct routes *routes, 
 
 	struct unpacking unpacking = {workspace->store, xz_pool_new(workspace->jobs)};
 	struct progress_totals progress_totals = progress_totals_of(workspace->reporter);
-	/* One reader more than decoders, so that they have work while a reader waits for its sync. */
+	/*
+	 * Use one more reader than decoders, so that the decoders have work while a reader waits for its
+	 * sync.
+	 */
 	int result = pipeline_run(&jobs, workspace->jobs + (workspace->jobs > 1), unpack_job, &unpacking,
 				  &progress_totals.reporter, err);
 

@@ -25,7 +25,7 @@ static bool is_needed_empty_entry(const struct prefixes *prefixes, const char *s
 	return false;
 }
 
-/* The data directory may hold other things too. */
+/* The data directory may also hold files that are not cudaenv's. */
 static bool is_ours(const char *relative)
 {
 	return strspn(path_name(relative), "0123456789abcdef") == SHA256_TEXT - 1 ||
@@ -33,7 +33,7 @@ static bool is_ours(const char *relative)
 			    "downloads/manifests downloads/clients downloads/conda compilers/gxx-*");
 }
 
-/* Toolkits that their Python environment no longer needs do not stay either, and are added to `orphans`. */
+/* Toolkits that their Python environment no longer needs are removed too, and are added to `orphans`. */
 static int list_staying(const char *root, const struct strv *leaving, struct prefixes *prefixes,
 			struct strv *orphans, struct error *err)
 {
@@ -101,7 +101,9 @@ int gc_preview(const char *root, const struct garbage *garbage, struct reporter 
 
 static int remove_one(const struct workspace *workspace, const char *path, struct error *err)
 {
-	/* The mark goes first, so that a half-deleted compiler is not mistaken for a complete one.
+	/*
+	 * The marker file is deleted first, so that a half-deleted compiler is not mistaken for a complete
+	 * one.
 	 */
 	auto_free char *mark = path_join(path, COMPILER_WHOLE_MARK);
 

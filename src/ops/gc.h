@@ -8,12 +8,12 @@
 
 struct garbage {
 	struct strv paths;
-	int64_t bytes; /* that removing them frees */
+	int64_t bytes; /* the space that removing them frees */
 };
 
 /*
- * Finds what would be unused without the prefixes of `leaving`, which may be NULL. Reads only. Refuses if a
- * receipt cannot be read, since what that prefix uses is then unknown.
+ * Finds what would be unused without the prefixes of `leaving`, which may be NULL. Writes nothing. Refuses if
+ * a receipt cannot be read, since what that prefix uses is then unknown.
  */
 must_check int gc_find(const char *root, const struct strv *leaving, struct garbage *garbage,
 		       struct error *err);

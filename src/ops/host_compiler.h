@@ -4,7 +4,7 @@
 #include "model/receipt.h"
 #include "ops/workspace.h"
 
-/* Marks a folder in ROOT/compilers as complete. gc deletes this file first. */
+/* Marks a folder in DATA/compilers as complete. gc deletes this file first. */
 #define COMPILER_WHOLE_MARK ".cudaenv-whole"
 
 struct compiler_choice {
@@ -16,9 +16,9 @@ struct compiler_choice {
 };
 
 /*
- * Sets `receipt->host_compiler`, and downloads a compiler if no installed one fits. It is no error if none
- * can be had, because the prefix is still worth having. A receipt whose compiler is "named" but NULL
- * records that --host-compiler system has forbidden the download.
+ * Sets `receipt->host_compiler`, and downloads a compiler if no installed one fits. Finding none is not an
+ * error, because the prefix is still useful without one. A receipt whose compiler is "named" but NULL records
+ * that --host-compiler system has forbidden the download.
  */
 must_check int host_compiler_choose(const struct workspace *workspace, const struct compiler_choice *choice,
 				    const char *host_config, struct receipt *receipt, struct error *err);

@@ -23,11 +23,11 @@ struct compiler_download {
 
 typedef int compiler_fetcher(struct compiler_download *download, struct error *err);
 
-/* Each gives ERROR_UNREACHABLE if the machine lacks its client. */
+/* Each fails with ERROR_UNREACHABLE if its package manager is not installed. */
 must_check compiler_fetcher host_compiler_from_apt, host_compiler_from_conda;
 void compiler_download_clear(struct compiler_download *download);
 
-/* What the two share. */
+/* Helpers that the apt and conda downloads share. */
 
 /* Debian's name for this architecture's folders, such as "x86_64-linux-gnu". */
 char *host_compiler_multiarch(void);

@@ -27,7 +27,7 @@ static void chooser_clear(struct chooser *chooser)
 	compiler_clear(&chooser->found);
 }
 
-/* Takes the newest compiler that fits among those downloaded earlier. `origin` is a shell pattern. */
+/* Picks the newest compiler that fits among those downloaded earlier. `origin` is a shell pattern. */
 static void find_downloaded(struct chooser *chooser, const char *origin)
 {
 	auto_free char *pattern = xasprintf("gxx-*-%s/bin/g++-[0-9]*", origin);
@@ -103,7 +103,8 @@ static int download_from(struct chooser *chooser, const struct origin *origin, s
 	return 0;
 }
 
-/* Only Ctrl-C is an error here. Other failures are reported, and the check of the install gives the remedy.
+/*
+ * Only Ctrl-C is an error here. Other failures are reported, and the check of the install gives the remedy.
  */
 static int download_any(struct chooser *chooser, struct error *err)
 {

@@ -10,7 +10,7 @@ enum {
 	NAMED_AT_MOST = 10
 };
 
-/* Returns whether the project asks for a version of its own. With a broken lock, the pin alone counts. */
+/* Returns whether the project asks for a version of its own. If the lock is broken, only the pin is used. */
 static bool read_choice(const struct roots *roots, const char *project, struct selection *selection)
 {
 	auto_free char *global = roots_find_global(roots);

@@ -14,7 +14,7 @@ struct in_use {
 	VEC(struct project_use);
 };
 
-/* Reads only. Known projects are those with a record or a note, and that of the working directory. */
+/* Writes nothing. Known projects are those with a record or a note, and that of the working directory. */
 void in_use_init(struct in_use *in_use, const struct roots *roots);
 /* Adds the known projects that select the prefix in `folder`, sorted. */
 void in_use_projects(const struct in_use *in_use, const char *folder, struct strv *projects);

@@ -9,7 +9,7 @@
 
 #include <unistd.h>
 
-/* A stand-alone tree's own store and downloads. While it is there, the tree is unfinished. */
+/* A stand-alone tree's own store and downloads. While this folder exists, the tree is unfinished. */
 #define WORK_FOLDER RECEIPT_FOLDER "/work"
 
 int install_warn_of_misfit(struct context *context, const struct plan *plan, struct error *err)
@@ -46,7 +46,7 @@ static int build_target(struct context *context, struct installation *installati
 	return 0;
 }
 
-/* A user who can write no root at all can still ask for what a shared one has. */
+/* A user who cannot write to any data directory can still ask for a prefix that a shared one has. */
 static int find_shared(struct context *context, struct installation *installation, const struct order *order,
 		       struct error *err)
 {
@@ -62,7 +62,7 @@ static int find_shared(struct context *context, struct installation *installatio
 	return 0;
 }
 
-/* The last step of every install, on the receipt as it is on disk. */
+/* The last step of every install: checks the receipt as it is on disk. */
 static int confirm(struct context *context, const struct installation *installation,
 		   const struct order *order, struct error *err)
 {
@@ -181,7 +181,10 @@ int install_stand_alone(struct context *context, const struct order *order, cons
 						       .receipt = take(target.receipt)};
 		return folder_remove(work, err) < 0 ? -1 : confirm(context, installation, order, err);
 	}
-	/* What has been fetched is kept for the next run; a failure before that leaves nothing. */
+	/*
+	 * Anything that was fetched is kept for the next run. A failure before the first fetch leaves nothing
+	 * behind.
+	 */
 	path_glob(&downloads, work, "{downloads,store}/*");
 	if (!downloads.len && folder_remove(own, &ignored) == 0 && !existed)
 		rmdir(folder);

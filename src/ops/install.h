@@ -1,4 +1,4 @@
-/* Installing into the user's root, or into a stand-alone tree. */
+/* Installs into the user's data directory, or into a stand-alone tree. */
 #pragma once
 
 #include "ops/decide.h"
@@ -12,9 +12,12 @@ struct installation {
 
 must_check int install_into_root(struct context *context, const struct order *order,
 				 struct installation *installation, struct error *err);
-/* `folder` must be missing or empty. The tree owes nothing to cudaenv or its root afterwards. */
+/* `folder` must be missing or empty. The finished tree does not depend on cudaenv or its data directory. */
 must_check int install_stand_alone(struct context *context, const struct order *order, const char *folder,
 				   struct installation *installation, struct error *err);
-/* Warns of what this machine cannot run. It never refuses: build machines have no GPU. */
+/*
+ * Warns about anything that this machine cannot run. It never refuses, because build machines often have no
+ * GPU.
+ */
 must_check int install_warn_of_misfit(struct context *context, const struct plan *plan, struct error *err);
 void installation_clear(struct installation *installation);

@@ -85,7 +85,8 @@ static int add_part(struct unpack *unpack, struct stagings *stagings, const char
 	return 0;
 }
 
-/* An archive with no static library gets an empty entry for them, so that a later --static need not fetch it.
+/*
+ * An archive with no static library gets an empty entry for them, so that a later --static need not fetch it.
  */
 static int add_empty_static(const struct job *job, struct unpack *unpack, struct stagings *stagings,
 			    const char *store, struct error *err)
@@ -107,7 +108,7 @@ static int publish(const struct unpack *unpack, struct stagings *stagings, const
 			return -1;
 	if (folder_sync_tree(store, err) < 0)
 		return -1;
-	/* Backward, so that the part which a second run looks for comes last. */
+	/* In reverse order, so that the part that a second run looks for is published last. */
 	for (size_t i = stagings->destinations.len; i--;)
 		if (staging_commit(&stagings->items[i], stagings->destinations.items[i], err) < 0)
 			return -1;
@@ -133,7 +134,8 @@ static int unpack_failed(const struct job *job, struct error *err)
 	return error_wrap(err, "cannot unpack %s", path_name(job->archive->location));
 }
 
-/* A large file is hashed while it is unpacked, as a download is. Nothing is published before both are done.
+/*
+ * A large file is hashed while it is unpacked, as a download is. Nothing is published before both are done.
  */
 static int unpack_file(const struct job *job, struct unpack *unpack, struct error *err)
 {
@@ -160,7 +162,9 @@ static int unpack_file(const struct job *job, struct unpack *unpack, struct erro
 	return hashing.result < 0 ? -1 : result;
 }
 
-/* An environment's wheel is known by its contents. One that a client has installed was checked by the client.
+/*
+ * An environment's wheel is identified by a hash of its contents. One that a client has installed was checked
+ * by the client.
  */
 static int unpack_by_contents(const struct job *job, struct unpack *unpack, struct error *err)
 {
@@ -203,7 +207,10 @@ int job_run(const struct job *job, const char *store, struct xz_pool *pool, stru
 			return job->url ? file_remove(job->path, err) : 0;
 		if (err->errnum && err->kind != ERROR_MISSING)
 			return -1;
-		/* Only the hash tells whose fault it is. If that is wrong, the download says so. */
+		/*
+		 * Only the hash shows whether the archive or the download is at fault. If the hash is wrong,
+		 * the download reports it.
+		 */
 		if (watch_wait(watch, GROWING_FILE_COMPLETE, NULL, &ignored) == 0) {
 			if (job->url && !err->errnum && err->kind != ERROR_INTERRUPTED)
 				unlink(job->path);

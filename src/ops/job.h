@@ -1,4 +1,4 @@
-/* One archive on its way into the store. For the fetch pipeline. */
+/* A job downloads one archive and unpacks it into the store. Used by the fetch pipeline. */
 #pragma once
 
 #include "net/download.h"
@@ -24,10 +24,10 @@ struct job {
 	int cuda_major;
 };
 
-/* Opens the job's file once it is whole, and its size and hash are right. */
+/* Opens the job's file once it is complete, and its size and hash are right. */
 must_check int job_open_checked(const struct job *job, int *fd, struct error *err);
 /*
- * Unpacks the archive's wanted parts into staging folders, also while it is being downloaded, and
+ * Unpacks the archive's wanted parts into staging folders, even while it is still being downloaded, and
  * publishes them once its hash is right. Safe in several threads at once.
  */
 must_check int job_run(const struct job *job, const char *store, struct xz_pool *pool, struct error *err);

@@ -37,7 +37,8 @@ static void add_architecture(struct architectures *list, struct version cc, bool
 	vec_sort(list, compare_architectures);
 }
 
-/* Adds the architecture that this toolkit compiles for the GPU. Returns false if the GPU is too old for it.
+/*
+ * Adds the architecture that this toolkit compiles for the GPU. Returns false if the GPU is too old for it.
  */
 static bool add_gpu(struct architectures *list, const struct compat *compat, struct version cc,
 		    struct version cuda)
@@ -81,7 +82,9 @@ static bool is_preset(const struct strv *env, const char *name)
 	return *(environ_get(env, name) ?: "");
 }
 
-/* With `defaults`, patterns for the table's column of that name, only unset variables are set; else all are.
+/*
+ * If `defaults` is given, it holds patterns for the table's `default` column, and only unset variables are
+ * set. Otherwise all variables are set.
  */
 static void set_variables(struct strv *env, const struct architectures *list, const char *defaults)
 {

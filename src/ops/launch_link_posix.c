@@ -1,5 +1,4 @@
-/* Makes the paths by which a build may reach nvcc lead to the selected one: the system link, and CUDA_HOME.
- */
+/* Makes the system link and CUDA_HOME, by which a build may find nvcc, point to the selected toolkit. */
 #include "base/environ.h"
 #include "base/file.h"
 #include "base/path.h"
@@ -19,7 +18,7 @@
 
 struct mention {
 	char *file;        /* the build file that names the link; NULL if none does */
-	bool only_default; /* wherever it does, a variable that we set comes first */
+	bool only_default; /* every mention is a default that one of our variables overrides */
 };
 
 static void mention_clear(struct mention *mention)
@@ -27,7 +26,7 @@ static void mention_clear(struct mention *mention)
 	free(take(mention->file));
 }
 
-/* /usr/local/cuda-12.4 is another path, and /opt/usr/local/cuda too. */
+/* /usr/local/cuda-12.4 and /opt/usr/local/cuda are different paths, and do not count. */
 static bool names_path(const char *line, const char *path)
 {
 	for (const char *at = line; (at = strstr(at, path)); at++) {
@@ -90,7 +89,7 @@ static bool starts_launcher(const struct strv *argv)
 	return false;
 }
 
-/* A prefix that is made of links into a real folder at the link's place would be hidden with that folder. */
+/* If the system link is really a folder, a prefix made of links into it would be hidden along with it. */
 static bool leads_to_prefix(const char *link, const struct prefix *prefix)
 {
 	const char *base = prefix->receipt.plan.base;
@@ -139,7 +138,7 @@ static int make_private(struct launch *launch, const char *link, const struct me
 			  prefix->path, prefix->name);
 }
 
-/* --gpu narrows a compile in the launcher, which an adopted toolkit does not have. */
+/* --gpu filters nvcc's targets in the launcher, which an adopted toolkit does not have. */
 static void use_twin(struct launch *launch)
 {
 	auto_free char *twin = view_prepare_twin(launch->prefix);

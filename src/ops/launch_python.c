@@ -61,7 +61,7 @@ char *launch_python_uv_system_config(void)
 	return NULL;
 }
 
-/* Puts a folder on PATH behind the toolkit's entries, since an environment may have an nvcc of its own. */
+/* Puts a folder on PATH after the toolkit's entries, since an environment may have an nvcc of its own. */
 static void add_to_path(struct launch *launch, const char *folder)
 {
 	const struct prefix *prefix = launch->prefix;
@@ -177,7 +177,10 @@ int launch_python(struct launch *launch, struct error *err)
 	scoped(python_launch) step = {launch, python_command_parse(launch->argv.items)};
 	struct error failure;
 
-	/* `exec` enters no environment. It only keeps the wheels apart, if it starts an installer. */
+	/*
+	 * `exec` does not enter an environment. If it starts an installer, it only gives that a separate
+	 * cache of built wheels.
+	 */
 	if (!launch->is_run && !step.command.installs)
 		return 0;
 	python_find(&step.python);

@@ -3,8 +3,8 @@
  * torch and GPUs gets a cache folder of its own, CACHE/cudaenv/KEY, in which everything but the built wheels
  * is a link to the user's real cache.
  *
- * uv also keys its wheels on config settings, but those do not serve: some build backends refuse unknown
- * settings, and the next plain `uv run` would see that the settings differ and rebuild without CUDA.
+ * uv also keys its wheels on config settings, but those cannot be used here: some build backends refuse
+ * unknown settings, and the next plain `uv run` would see that the settings differ and rebuild without CUDA.
  */
 #include "base/environ.h"
 #include "base/file.h"
@@ -17,7 +17,8 @@
 #include <errno.h>
 #include <unistd.h>
 
-/* The folders of uv's cache that hold no builds. Each name ends in a number that changes with uv's version.
+/*
+ * The folders of uv's cache that hold no builds. Each name ends in a number that changes with uv's version.
  */
 #define UV_SHARED "archive-v files-v wheels-v simple-v flat-index-v git-v interpreter-v python-v binaries-v"
 #define PIP_SHARED "http http-v2"

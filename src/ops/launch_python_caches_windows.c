@@ -1,6 +1,6 @@
 #include "ops/launch_python_steps.h"
 
-/* Sharing the downloads takes symbolic links, so on Windows the user is told instead. */
+/* Sharing the downloads needs symbolic links, so on Windows the user gets a note instead. */
 int launch_python_caches(struct python_launch *step, struct error *err)
 {
 	(void)err;

@@ -1,6 +1,6 @@
 /*
  * An isolated build installs its own torch, by default the newest, and the extension then does not load
- * beside the environment's. Each installer has another way to choose that torch.
+ * beside the environment's. Each installer has a different way to choose that torch.
  */
 #include "base/environ.h"
 #include "base/file.h"

@@ -1,4 +1,7 @@
-/* Builds that an installer would take for up to date, although the CUDA or the torch has changed. */
+/*
+ * Forces a rebuild of packages that an installer would consider up to date although CUDA or torch has
+ * changed.
+ */
 #include "base/environ.h"
 #include "base/file.h"
 #include "base/path.h"
@@ -10,7 +13,10 @@
 /* Its first line names a CUDA and a torch. Each other line is an installation that was built before those. */
 #define STATE_FILE "builds"
 
-/* setuptools reuses build/lib*, by the times of the sources alone. ninja still skips what has not changed. */
+/*
+ * setuptools reuses build/lib* based only on the sources' modification times. ninja still skips what has not
+ * changed.
+ */
 static int force_setuptools(const struct python_launch *step, struct error *err)
 {
 	auto_free char *path = NULL;

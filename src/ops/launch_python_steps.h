@@ -1,4 +1,4 @@
-/* The parts of launch_python, a file each. */
+/* The steps of launch_python. Each is defined in its own file. */
 #pragma once
 
 #include "ops/launch.h"
@@ -16,7 +16,8 @@ struct python_launch {
 	char *torch;      /* the version that the command will build against; may be NULL */
 };
 
-/* Gives pip and uv a cache of built wheels for this toolkit, torch and list of GPUs. Downloads stay shared.
+/*
+ * Gives pip and uv a cache of built wheels for this toolkit, torch and list of GPUs. Downloads stay shared.
  */
 must_check int launch_python_caches(struct python_launch *step, struct error *err);
 /* Makes setuptools and uv rebuild what was built for another CUDA or torch. */

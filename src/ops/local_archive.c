@@ -64,7 +64,10 @@ void local_archive_refine(struct version *known, struct version other)
 		*known = other;
 }
 
-/* By the table, what the archive calls itself, what its libraries name, and last its file's name. */
+/*
+ * Tries in order: the table, the archive's own label, the names that its libraries refer to, and its file
+ * name.
+ */
 static struct version built_for(const struct component *component, const struct store_entry *entry)
 {
 	static const char *const markers[] = {"Cuda compilation tools, release ", "libcudart.so.",
@@ -83,7 +86,9 @@ static struct version built_for(const struct component *component, const struct 
 			auto_free char *number = elf_find_number(path, markers[i]);
 
 			version = version_cut(version_of(number), 2);
-			/* libcublas.so.10 is of CUDA 10.1 and 10.2, and libcudart.so.11.0 of every 11. */
+			/*
+			 * libcublas.so.10 belongs to CUDA 10.1 and 10.2, and libcudart.so.11.0 to every 11.x.
+			 */
 			if (i && version.part[0] >= 11)
 				version = version_cut(version, 1);
 			else if (version.count == 1)
@@ -92,7 +97,7 @@ static struct version built_for(const struct component *component, const struct 
 	return version.count ? version : local_archive_cuda_in_name(path_name(component->location));
 }
 
-/* A package for another CUDA major has given no files, only its label. */
+/* A package for another CUDA major version yields no files, only its label. */
 static struct version deb_built_for(const struct store_entry *entry, struct version cuda)
 {
 	struct version found = {0};

@@ -1,4 +1,4 @@
-/* What a file of the user's, once in the store, says of the CUDA and the processor that it is for. */
+/* Inspects a local archive, once it is in the store, to find which CUDA version and processor it is for. */
 #pragma once
 
 #include "model/plan.h"
@@ -16,8 +16,9 @@ must_check int local_archive_check_processor(const struct store_entry *entry, co
 must_check int local_archive_check_fit(const struct workspace *workspace, const struct plan *plan,
 				       const struct component *component, const struct store_entry *entry,
 				       struct error *err);
-/* The version behind "cuda" in a name such as cudnn-linux-x86_64-8.9.7.29_cuda12-archive or
- * libcudnn9-cuda-12. */
+/*
+ * The version after "cuda" in a name such as cudnn-linux-x86_64-8.9.7.29_cuda12-archive or libcudnn9-cuda-12.
+ */
 struct version local_archive_cuda_in_name(const char *name);
-/* Takes the closest description of a release, among those that agree with the first. */
+/* Replaces `known` with `other` if that is a more precise form of it, such as 12.4 for 12. */
 void local_archive_refine(struct version *known, struct version other);

@@ -1,6 +1,6 @@
 /*
- * Runfiles and libraries that the user has. What they are shows only once they are unpacked into the store;
- * without a workspace, as in a dry run, their names have to tell.
+ * Local runfiles and library archives. They can be identified reliably only after they are unpacked into the
+ * store. Without a workspace, as in a dry run, they are identified by their file names.
  */
 #pragma once
 

@@ -10,7 +10,7 @@ static struct version version_in_name(const char *name, int library)
 {
 	const char *at = strcasestr(name, library_table[library].name);
 
-	/* The first number with a dot, which passes over x86_64 and libcudnn9. */
+	/* Take the first number with a dot, which skips x86_64 and libcudnn9. */
 	for (; at && *at; at++)
 		if (version_of(at).count > 2 && !isdigit((unsigned char)at[-(at > name)]))
 			return version_cut(version_of(at), 3);
@@ -27,7 +27,10 @@ static bool holds_library(const struct store_entry *entry, int library)
 	return found;
 }
 
-/* By its version header, or else by its main library: a .deb has only one of the two. */
+/*
+ * Identifies a library by its version header, or else by its main library file. A .deb has only one of the
+ * two.
+ */
 static int identify(const struct store_entry *entry, struct version *version)
 {
 	library_each (i)
@@ -150,7 +153,7 @@ int local_libraries(const struct workspace *workspace, struct sources *sources, 
 	library_each (i) {
 		if (workspace && check_whole(workspace, files, i, finds[i], err) < 0)
 			return -1;
-		/* A dry run goes on with a name that tells no version. */
+		/* A dry run continues even if the file name has no version. */
 		if (components_find(&files->components, library_table[i].component) &&
 		    !files->libraries[i].count)
 			files->libraries[i] = order->request.spec.libraries[i].version.count

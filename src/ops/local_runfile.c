@@ -38,7 +38,7 @@ int local_runfile(const struct workspace *workspace, struct sources *sources, co
 
 	if (files_add_runfile(path, &file, err) < 0)
 		return -1;
-	/* The release is not known yet, and the oldest wants the most. */
+	/* The release is not known yet, so assume the oldest, which has the most components. */
 	contents_expand(&sources->catalog, request, version_of("11.0"), &wanted);
 	vec_each (wish, &wanted)
 		if (catalog_in_toolkit(&sources->catalog, wish->name) &&

@@ -19,7 +19,7 @@ static char *read_pin_and_lock(const char *path)
 	return xasprintf("%s\n%s", pin ?: "", lock ?: "");
 }
 
-/* The guard is in the data directory, because cudaenv leaves no other files in a project. */
+/* The file lock is in the data directory, because cudaenv leaves no other files in a project. */
 static int take_guard(struct locking *locking, struct error *err)
 {
 	const char *root = locking->context->roots->own;
@@ -32,7 +32,7 @@ static int take_guard(struct locking *locking, struct error *err)
 	return lock_acquire(path, "add, lock or upgrade", locking->context->reporter, &locking->guard, err);
 }
 
-/* Another user, or a command that started before the data directory existed, holds no guard. */
+/* Another user, or a command that started before the data directory existed, does not hold this file lock. */
 static int check_unchanged(const struct locking *locking, struct error *err)
 {
 	auto_free char *now = read_pin_and_lock(locking->pinned.file);
@@ -124,7 +124,7 @@ static int write_lock(struct locking *locking, struct error *err)
 	auto_free char *next = xasprintf("%s" LOCKFILE_NEXT_SUFFIX, locking->pinned.file);
 	bool same = old->len == locking->lock.len && !path_exists(next);
 
-	/* Format 1 has no request, and gains none from archives that it has already. */
+	/* Format 1 records no request, and none is inferred from the archives that it already has. */
 	vec_each (plan, &locking->lock) {
 		const struct plan *before = lockfile_plan(old, plan->platform);
 

@@ -42,7 +42,7 @@ static int store_archive(const struct job *job, void *context, struct error *err
 	return sync_file(partial, err) < 0 ? -1 : file_rename(partial, path, err);
 }
 
-/* Saves the file at `location`, which is about to be replaced with other bytes. */
+/* Saves the file at `location`, which is about to be replaced with different contents. */
 static int save_old_file(const struct mirror *mirror, const char *location, struct error *err)
 {
 	const struct lost_found lost_found = {mirror->context->roots->own, mirror->context->reporter};
@@ -53,7 +53,9 @@ static int save_old_file(const struct mirror *mirror, const char *location, stru
 	return lost_found_save(&lost_found, "mirror", mirror->folder, &paths, err);
 }
 
-/* Adds a job for each archive that is not there and right. `kept` has the hashes of those known to be. */
+/*
+ * Adds a job for each archive that is missing or damaged. `kept` has the hashes of those known to be intact.
+ */
 static int list_jobs(const struct mirror *mirror, const struct routes *routes, const struct plan *plan,
 		     struct strv *kept, struct jobs *jobs, struct error *err)
 {
@@ -120,7 +122,7 @@ static int copy_archives(struct mirror *mirror, const struct plan *plan, struct 
 	}
 }
 
-/* An index that cudaenv wrote is exactly what its own labels give. */
+/* An index was written by cudaenv if regenerating it from its labels gives the same text. */
 static bool is_own_index(const char *path)
 {
 	auto_free char *text = file_text(NULL, path);
@@ -132,7 +134,10 @@ static bool is_own_index(const char *path)
 	return text_is(text, html.data);
 }
 
-/* For web servers that list no folders. `product` is a folder of manifests, from the mirror's top. */
+/*
+ * Writes an index for web servers that do not list folders. `product` is a folder of manifests, relative to
+ * the mirror.
+ */
 static int write_index(const struct mirror *mirror, const char *product, struct error *err)
 {
 	auto_free char *location = path_join(product, "index.html");

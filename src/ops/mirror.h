@@ -1,4 +1,4 @@
-/* Filling a folder in NVIDIA's layout, which cudaenv can take as its source. */
+/* Creates a mirror: a folder in NVIDIA's layout that cudaenv can use as a source. */
 #pragma once
 
 #include "model/plan.h"
@@ -11,6 +11,8 @@ struct mirror {
 	size_t fetched, kept; /* out: archives */
 };
 
-/* Adds a plan's archives and the manifests that it came from, verbatim. What is there and right is not
- * fetched again. */
+/*
+ * Adds a plan's archives and the manifests that it came from, verbatim. Files that are already there and
+ * intact are not fetched again.
+ */
 must_check int mirror_add(struct mirror *mirror, const struct plan *plan, struct error *err);

@@ -5,7 +5,7 @@
 #include "shell/guard.h"
 #include "shell/view.h"
 
-/* The module's name is in it, so that a copy under another name is not taken for ours. */
+/* The module's name is in it, so that a copy under another name is not mistaken for ours. */
 static char *heading_of(const char *name)
 {
 	return xasprintf("%s# cudaenv updates %s unless it is edited. Checksum: ", MODULE_MAGIC, name);
@@ -48,7 +48,8 @@ static void add_description(struct strbuf *out, const struct plan *plan)
 	strbuf_puts(out, "\"\nconflict cuda\n");
 }
 
-/* A module can outlive its prefix: it may be a copy, or edited. Loading it would leave another nvcc in use.
+/*
+ * A module can outlive its prefix: it may be a copy, or edited. Loading it would leave another nvcc in use.
  */
 static void add_presence_check(struct strbuf *out, const struct prefix *prefix)
 {
@@ -116,7 +117,9 @@ int module_text(struct strbuf *out, const struct prefix *prefix, struct module_o
 		if (!options.no_library_path || !text_is(assignment->name, "LD_LIBRARY_PATH"))
 			add_assignment(&body, assignment);
 	add_overrides(&body, &activation, prefix);
-	/* With these, the shims and the hook select this very prefix, wherever the user's own cudaenv looks.
+	/*
+	 * With these, the shims and the hook select exactly this prefix, wherever the user's own cudaenv
+	 * looks.
 	 */
 	add_command(&body, "setenv", "CUDAENV_VERSION", prefix->name);
 	add_command(&body, "setenv", "CUDAENV_MODULE", prefix->folder);

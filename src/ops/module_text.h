@@ -3,7 +3,10 @@
 
 #include "select/prefix.h"
 
-/* A module serves all nodes alike, so these are the administrator's choice and not this machine's. */
+/*
+ * One module is used on all nodes, so the administrator chooses these settings. They are not detected from
+ * this machine.
+ */
 struct module_options {
 	bool no_library_path, with_compat;
 };

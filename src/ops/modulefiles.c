@@ -15,7 +15,8 @@ struct family {
 	bool notes_edits;
 };
 
-/* `text` is NULL to remove the file. One that an earlier cudaenv wrote may have been edited, so it is saved.
+/*
+ * `text` is NULL to remove the file. One that an earlier cudaenv wrote may have been edited, so it is saved.
  */
 static int put_file(const struct family *family, const char *name, const char *old, const char *text,
 		    struct error *err)

@@ -6,7 +6,9 @@
 
 #include <ctype.h>
 
-#define HEADING MODULE_MAGIC "# cudaenv updates the lines that end in its checksum. Yours stay, and take precedence.\n"
+#define HEADING                                                                                              \
+	MODULE_MAGIC                                                                                         \
+	"# cudaenv updates the lines that end in its checksum. Yours stay, and take precedence.\n"
 #define MARK " ;# cudaenv "
 
 static bool is_own_line(const char *line)
@@ -72,7 +74,9 @@ static void list_short_specs(const struct plan *plan, struct strv *specs)
 	}
 }
 
-/* The two module systems complete a short version differently, so each is defined as `use` would take it. */
+/*
+ * The two module systems complete a short version differently, so each is defined as `use` would resolve it.
+ */
 static void add_own_line(struct strbuf *out, const char *family, const struct roots *roots, const char *name)
 {
 	auto_free char *global = text_is(name, "default") ? roots_find_global(roots) : NULL;
@@ -82,8 +86,8 @@ static void add_own_line(struct strbuf *out, const char *family, const struct ro
 
 	if (path_holds(family, name) || (text_is(name, "default") && !global) ||
 	    (global ? pin_read(global, &spec, &none) : spec_parse(name, &spec, &none)) < 0 ||
-	    spec.kind == SPEC_SYSTEM || prefix_match(roots, &spec, NULL, &prefix, &none) < 0 || !prefix.name ||
-	    !path_holds(family, prefix.name))
+	    spec.kind == SPEC_SYSTEM || prefix_match(roots, &spec, NULL, &prefix, &none) < 0 ||
+	    !prefix.name || !path_holds(family, prefix.name))
 		return;
 
 	auto_free char *command = xasprintf("module-version cuda/%s %s", prefix.name, name);

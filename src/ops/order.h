@@ -9,8 +9,9 @@
 /* Sets the order's spec to the first candidate, and keeps any libraries that the order names already. */
 void order_take_choice(struct order *order, const struct choice *choice, const struct roots *roots);
 /*
- * Makes the order follow the lock if it is for the pin beside that lock. `selection` is read if it is not the
- * pin yet, and owns the lock. With `locked`, anything else is an error.
+ * Makes the order use the lock if the order is for the version in that lock's pin. Unless `selection` already
+ * holds the pin, the pin is read into it; `selection` owns the lock. With `locked`, it is an error if the
+ * lock cannot be used.
  */
 must_check int order_follow_lock(struct order *order, struct selection *selection, bool locked,
 				 struct error *err);

@@ -85,7 +85,7 @@ struct outstanding {
 	bool downloads, client_folder;
 };
 
-/* Hands on the jobs that have a file, and fills in the progress. */
+/* Passes on the jobs that have a file, and updates the progress. */
 static struct outstanding survey(struct pipeline *pipeline, struct progress *rows)
 {
 	struct outstanding outstanding = {0};
@@ -201,7 +201,7 @@ int pipeline_run(struct jobs *jobs, int threads,
 
 static int compare_sizes(const void *one, const void *other)
 {
-	/* A size that is not known is that of a runfile or a cuDNN, and so large. */
+	/* Only a runfile or a cuDNN can have an unknown size, and both are large. */
 	uint64_t a = (uint64_t)((const struct job *)one)->archive->size,
 		 b = (uint64_t)((const struct job *)other)->archive->size;
 

@@ -6,11 +6,12 @@
 
 struct jobs;
 
-/* Brings the files of the jobs that are `awaited`, as another program fetches them. */
+/* Supplies the files of the `awaited` jobs as another program downloads them. */
 struct job_feeder {
 	/*
-	 * Called from the reporting thread, many times a second while any job is awaited; must not wait.
-	 * Of such a job it sets `download.received` for the progress, and in the end `path` and `awaited`.
+	 * Called from the reporting thread, many times a second while any job is awaited; must not block. For
+	 * each such job it updates `download.received` to show progress. When the file is complete, it sets
+	 * `path` and clears `awaited`.
 	 */
 	int (*step)(struct job_feeder *self, struct jobs *jobs, struct error *err);
 };
@@ -24,6 +25,6 @@ struct jobs {
 must_check int pipeline_run(struct jobs *jobs, int threads,
 			    int (*process)(const struct job *job, void *context, struct error *err),
 			    void *context, struct reporter *reporter, struct error *err);
-/* Largest first: it takes longest, and the others finish beside it. */
+/* Sorts the largest job first: it takes longest, and the others can finish while it runs. */
 void jobs_sort(struct jobs *jobs);
 void jobs_clear(struct jobs *jobs);

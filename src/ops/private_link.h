@@ -1,4 +1,4 @@
-/* Makes the system link show another toolkit to this process and its children alone. Linux only. */
+/* Makes the system link point to another toolkit for this process and its children only. Linux only. */
 #pragma once
 
 #include "base/error.h"

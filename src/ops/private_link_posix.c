@@ -41,7 +41,10 @@ static int enter_namespace(struct error *err)
 		    write_setting("/proc/self/gid_map", groups, err) < 0)
 			return -1;
 	}
-	/* Our mounts stay in here, and those of the system's automounter still arrive. */
+	/*
+	 * Our mounts stay private to this namespace, but mounts by the system's automounter still appear in
+	 * it.
+	 */
 	if (mount(NULL, "/", NULL, MS_REC | MS_SLAVE, NULL) < 0)
 		return error_from_errno(err, "this system does not allow private mounts");
 	return 0;

@@ -6,7 +6,10 @@
 #include <unistd.h>
 
 enum {
-	/* Setgid and group-writable. The second alone comes from the common umask 002. */
+	/*
+	 * Setgid and group-writable. Group-writable alone is not enough, since the common umask 002 causes
+	 * it.
+	 */
 	MODE_OF_GROUP = 02020,
 };
 
@@ -45,7 +48,7 @@ static char *why_recent(const struct in_use *in_use, const struct prefix *prefix
 	return NULL;
 }
 
-/* Takes a prefix that must stay out of `names`, and says whether it did. */
+/* If the prefix must stay, removes it from `names` and returns true. */
 static bool keep_if_used(const struct in_use *in_use, const struct prefix *prefix, const struct prefixes *all,
 			 int64_t days, struct reporter *reporter, struct strv *names)
 {

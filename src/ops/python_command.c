@@ -4,7 +4,9 @@
 
 #define PYTHONS "python python[0-9]* python.exe"
 #define PIPS "pip pip[0-9]* pip.exe"
-/* Options of pip, uv and `uv run` that take a separate value. The value of any other ends the options early.
+/*
+ * Options of pip, uv and `uv run` that take a separate value. If an unlisted option takes one, its value is
+ * mistaken for the end of the options.
  */
 #define TAKE_VALUE                                                                                           \
 	"--python -p --cache-dir --directory --project --config-file --color --allow-insecure-host --log "   \
@@ -135,7 +137,9 @@ char *python_command_environment_of(const char *program)
 
 	scoped(strv) frameworks = {0};
 
-	/* .venv/bin/torchrun names its environment. A tool that has one to itself, as under pipx, does not.
+	/*
+	 * .venv/bin/torchrun names its environment. A tool with a private environment, as under pipx, does
+	 * not.
 	 */
 	path_glob(&frameworks, folder, "{lib/python3*,Lib}/site-packages/{torch,nvidia}");
 	return is_python || frameworks.len ? take(folder) : NULL;

@@ -8,7 +8,7 @@ struct repair {
 	const struct workspace *workspace;
 	const char *source_list; /* may be NULL: each prefix's own source */
 	bool offline;
-	struct strv names;    /* to repair; grows by the prefixes that share a damaged file */
+	struct strv names;    /* to repair; prefixes that share a damaged file are added */
 	struct strv repaired; /* out: those that needed it */
 };
 

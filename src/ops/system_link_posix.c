@@ -46,7 +46,7 @@ static int check_replaceable(const char *link, const char *argument, struct erro
 	auto_free char *quoted_self = shell_word(self);
 	auto_free char *quoted_argument = shell_word(argument);
 
-	/* sudo resets PATH and drops our variables. */
+	/* sudo resets PATH and removes our variables. */
 	return error_hint(err, "run: sudo %s%s%s%s switch %s",
 			  setting("CUDAENV_LINK") ? "env CUDAENV_LINK=" : "",
 			  setting("CUDAENV_LINK") ? quoted_link : "", setting("CUDAENV_LINK") ? " " : "",
@@ -73,7 +73,7 @@ static int update_note(const char *link, const struct alternatives *owner, const
 	return text_is(old, note.data) ? 0 : file_replace(path, note.data, note.len, 0644, err);
 }
 
-/* The loader's cache holds file names from behind the link, so it is stale after a switch. */
+/* The loader's cache holds the names of files in the link's target, so it is stale after a switch. */
 static int refresh_loader(const char *link, struct reporter *reporter, struct error *err)
 {
 	auto_free char *ldconfig = loader_ldconfig();
@@ -113,8 +113,10 @@ static void warn_if_private(const char *target, struct reporter *reporter)
 	}
 }
 
-/* The folder is the lock, so that no file is left in it. Where that cannot be locked, each rename is still
- * atomic. */
+/*
+ * Locks the folder itself, so that no lock file is left in it. If it cannot be locked, each rename is still
+ * atomic.
+ */
 static int take_turn(const char *link)
 {
 	auto_free char *folder = path_parent(link);
@@ -143,12 +145,15 @@ static int put_back(const char *link, const struct alternatives *owner, const ch
 {
 	const char *chosen = text_after(before, "manual "), *target = chosen ?: text_after(before, "link ");
 
-	/* Its package has been removed since. A plain link is put back as it was, wherever it leads. */
+	/*
+	 * The target's package has since been removed. A plain link is restored as it was, wherever it
+	 * points.
+	 */
 	if (target && *target == '/' && (chosen || owner->group) && !path_exists(target)) {
 		report(reporter, "%s, which %s pointed to before, no longer exists", target, link);
 		target = NULL;
 	}
-	/* A package may have given the link to update-alternatives since. */
+	/* A package may since have put the link under the control of update-alternatives. */
 	if (owner->group)
 		return target && *target == '/' ? alternatives_set(owner, link, target, err)
 						: alternatives_auto(owner, err);

@@ -21,7 +21,7 @@ static int find_matches(const struct roots *roots, const struct prefixes *prefix
 	scoped(prefix) shared = {0};
 
 	vec_each (root, &roots->all) {
-		/* By its folder, so that a prefix with a damaged receipt can be removed too. */
+		/* Look it up by its folder, so that a prefix with a damaged receipt can be removed too. */
 		auto_free char *folder = roots_prefix_folder(*root, spec->text);
 		const char *name = path_holds(folder, RECEIPT_PATH) ? spec->text : NULL;
 

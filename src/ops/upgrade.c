@@ -68,7 +68,7 @@ int upgrade_install(struct upgrade *upgrade, const struct spec *target, struct e
 	order.request.spec = upgrade->spec;
 	if (locking_plan(locking, &order, &(struct strv){0}, &upgrade->old, err) < 0)
 		return -1;
-	/* A pin of "latest" would move again with the next install. */
+	/* A pin of "latest" would select another version after the next install. */
 	if (target && !target->cuda.count)
 		spec_set_cuda(&upgrade->spec, version_cut(locking->lock.items->cuda, 2));
 	order.upgrade = false;

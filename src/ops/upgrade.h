@@ -1,7 +1,7 @@
 /*
  * Moving the pin, or else the global version, to a newer toolkit with the same libraries and components.
- * upgrade_install installs it. The caller checks it, and calls upgrade_commit. Without that, nothing stays
- * changed.
+ * upgrade_install installs it. The caller checks it, and calls upgrade_commit. Without that call, the upgrade
+ * is rolled back.
  */
 #pragma once
 

@@ -1,8 +1,7 @@
 /*
- * A data directory that is open for writing.
- *
- * One lock admits one writer, so installs never download an archive twice and gc never frees what an
- * install is about to use. Readers take no lock: every step that they can see is a single rename.
+ * A data directory that is open for writing. A file lock allows only one writer at a time, so installs never
+ * download an archive twice and gc never frees what an install is about to use. Readers take no lock: every
+ * step that they can see is a single rename.
  */
 #pragma once
 
@@ -14,7 +13,7 @@
 struct workspace {
 	char *root, *store, *downloads;
 	int lock;
-	mode_t umask; /* the user's own, which store/access.h replaces meanwhile */
+	mode_t umask; /* the user's umask, which store/access.h replaces while this is open */
 	int jobs;
 	struct reporter *reporter;
 	struct strv removed; /* prefixes whose interrupted removal has just been finished */
@@ -24,7 +23,7 @@ struct workspace {
  * and `reporter` first. */
 must_check int workspace_open(struct workspace *workspace, const char *root, const char *purpose,
 			      struct error *err);
-/* Brings the inventory, the shims and the modules in line with the prefixes. */
+/* Updates the inventory, the shims and the modules to match the installed prefixes. */
 must_check int workspace_settle(const struct workspace *workspace, const struct roots *roots,
 				struct error *err);
 /* The same for commands that must work on a full disk: a failure is a warning, since the next writer catches
@@ -40,7 +39,7 @@ void workspace_clear(struct workspace *workspace);
  * may be tiny or noexec. */
 struct scratch {
 	char *path;
-	int lock; /* shared; keeps the sweep away */
+	int lock; /* a shared lock that keeps clean-up from deleting the folder */
 };
 
 must_check int scratch_init(struct scratch *scratch, const char *root, struct error *err);
