@@ -27,7 +27,7 @@ enum {
 	MAX_DEPTH = 8
 };
 
-/* Messages quote the names and files of projects, which must not control the terminal. */
+/* Messages may quote names and files from a project, so terminal control characters are made harmless. */
 static void print_message(const char *label, const char *message)
 {
 	auto_free char *printable = text_printable(message);
@@ -81,14 +81,14 @@ static int run_guard(char **argv, struct error *err)
 	return process_become(command.items, &env, err);
 }
 
-/* `cudaenv use` reports the errors. Words that it does not accept change nothing here. */
+/* `cudaenv use` has already reported any errors. Arguments that it rejects change nothing here. */
 static bool apply_use(const struct roots *roots, enum shell shell, char **words, struct strbuf *code)
 {
 	scoped(strv) list = {0};
 	scoped(selection) selection = {0};
 	struct error ignored;
 
-	/* tcsh's alias hands on redirections as words. */
+	/* tcsh's alias passes redirections on as arguments. */
 	for (; *words && !text_matches(*words, "[<>]*"); words++)
 		strv_add(&list, *words);
 

@@ -14,9 +14,9 @@ struct binary {
 	bool is_for_windows;
 	struct elf elf; /* empty unless it is an ELF file for a CPU */
 	struct fatbin code;
-	struct version linked_cuda; /* what the names of its libraries say: usually only a major version */
+	struct version linked_cuda; /* from its libraries' names; usually only a major version */
 	bool links_torch;
-	struct strv torch_symbols; /* that it needs */
+	struct strv torch_symbols; /* the symbols that it needs from torch */
 };
 
 struct binaries {
@@ -26,7 +26,7 @@ struct binaries {
 
 /* Whether a file that starts with these bytes is of a kind that binary_parse reads. */
 bool binary_has_magic(const struct mapping *start);
-/* Leaves `name` and `path` alone. A file of another kind is an error. */
+/* Does not set `name` or `path`. Fails if the file is not a supported kind of binary. */
 must_check int binary_parse(const struct mapping *file, struct binary *binary, struct error *err);
 /* Whether it has GPU code or links one of CUDA's libraries. */
 bool binary_uses_cuda(const struct binary *binary);
@@ -37,12 +37,13 @@ bool binary_links(const struct binary *binary, const char *patterns);
 void binary_clear(struct binary *binary);
 
 /*
- * Reads one binary, or those in a wheel or below a folder that use CUDA or torch. There, a file that cannot
- * be read is reported and left out.
+ * Reads one binary, or those in a wheel or below a folder that use CUDA or torch. In a wheel or a folder, an
+ * unreadable file is reported and skipped.
  */
 must_check int binaries_read(const char *path, struct binaries *binaries, struct reporter *reporter,
 			     struct error *err);
-/* Adds a shared library if its ELF headers show that it uses CUDA or torch. Other files cost almost nothing.
+/*
+ * Adds a shared library if its ELF headers show that it uses CUDA or torch. Other files cost almost nothing.
  */
 void binaries_add_library(struct binaries *binaries, const char *path);
 void binaries_clear(struct binaries *binaries);

@@ -29,7 +29,10 @@ static bool check_platform(const struct binary *binary, struct findings *finding
 static bool check_driver(const struct binary_host *host, const struct binary *binary, struct version cuda,
 			 struct findings *findings)
 {
-	/* The tables go by minor version. A major alone needs at least the driver of its first minor. */
+	/*
+	 * The tables are indexed by minor version. For a major version alone, use the driver that its first
+	 * minor needs.
+	 */
 	struct version minor = {2, {cuda.part[0], cuda.part[1]}};
 	auto_free char *problem =
 		cuda.count ? compat_driver_problem(host->compat, host->driver, minor) : NULL;
@@ -107,7 +110,7 @@ static void check_gpu(const struct binary_host *host, const struct binary *binar
 			NULL);
 }
 
-/* One GPU that it can use makes the others a warning: they may be there only for the screen. */
+/* If the binary can use one GPU, the others only get a warning: they may be there only to drive a display. */
 static void check_gpus(const struct binary_host *host, const struct binary *binary, struct findings *findings)
 {
 	const struct driver *driver = host->driver;

@@ -12,7 +12,7 @@
 #include <dirent.h>
 #include <sys/stat.h>
 
-/* A project may hold a data set, and a home may be pinned. */
+/* Limits on the search: a project may hold a large data set, and a home folder may have a pin. */
 enum {
 	MAX_FOLDERS = 4000,
 	MAX_ENTRIES = 2000
@@ -103,7 +103,7 @@ static void survey_init(struct survey *survey, const struct builds_toolkit *tool
 
 	auto_free char *parent = path_parent(survey->project);
 
-	/* Nearest first, so that the limit cuts off only what lies deep. */
+	/* Search breadth-first, so that the limit skips only deeply nested folders. */
 	check_folder(survey, survey->project);
 	add_subfolders(&inside, survey->project);
 	for (size_t i = 0; i < inside.len && i < MAX_FOLDERS; i++)
@@ -136,7 +136,8 @@ static void report_stale(const struct survey *survey, const struct build_folder 
 		     refresh_command(folder, survey->toolkit->spec, survey->view, survey->here));
 }
 
-/* The entries CUDA_* are left to the guard: CMake looks up every library, whether or not the build uses it.
+/*
+ * The entries CUDA_* are left to the guard: CMake looks up every library, whether or not the build uses it.
  */
 static void report_libraries(const struct survey *survey, const struct build_folder *folder,
 			     struct findings *findings)

@@ -1,4 +1,4 @@
-/* The build folders of the project in the working directory that would not build with its toolkit. */
+/* Finds build folders in the current project that would not build with the project's toolkit. */
 #pragma once
 
 #include "model/finding.h"
@@ -13,11 +13,11 @@ struct builds_toolkit {
 	struct version cuda;
 };
 
-/* Finds those that are configured with another toolkit, or that took a library from one. */
+/* Finds the folders that are configured with another toolkit, or that use a library from one. */
 void builds_check(const struct builds_toolkit *toolkit, struct findings *findings);
 /*
- * Fails if `command`, which started at `since`, used such a folder. When everything in it is up to date, no
- * compiler runs that the guard could stop, and the command seems to have passed with `prefix`.
+ * Fails if `command`, which started at `since`, used such a folder. The guard cannot catch this case: if the
+ * folder is up to date, no compiler runs, and the command only appears to have succeeded with `prefix`.
  */
 must_check int builds_check_used(const struct prefix *prefix, char *const *command, time_t since,
 				 struct error *err);

@@ -83,7 +83,7 @@ static void check_mounts(struct examination *examination, const struct roots *ro
 				     "directory"));
 }
 
-/* By names and sizes alone: hashing is for verify. */
+/* Compares only names and sizes. Hashing is left to verify. */
 static void check_files(struct examination *examination)
 {
 	const struct prefix *prefix = &examination->selection.prefix;

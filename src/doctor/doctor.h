@@ -1,4 +1,7 @@
-/* What is wrong on this machine and in this shell. It compiles nothing, and imports nothing of Python's. */
+/*
+ * Diagnoses problems on this machine and in this shell, without compiling anything or importing any Python
+ * module.
+ */
 #pragma once
 
 #include "choose/choose.h"
@@ -17,21 +20,21 @@ struct examination {
 	struct strv nvccs; /* on PATH, in order */
 	char *toolkit;     /* the selected prefix's folder, or else that of the first nvcc; may be NULL */
 	struct version cuda, cudnn;
-	bool tools_only;    /* it is the nvcc without headers that conda's frameworks bring for its ptxas */
-	char *system_cudnn; /* the file of one on the loader's own path; may be NULL */
+	bool tools_only;    /* it is the headerless nvcc that conda's frameworks install for its ptxas */
+	char *system_cudnn; /* a cuDNN on the loader's default path; may be NULL */
 	struct installed environment;
-	struct strv needed_folders; /* on the loader's path, and a framework has its libraries from them */
+	struct strv needed_folders; /* folders on the loader's path that a framework loads libraries from */
 	struct findings findings;
 };
 
-/* Waits less than a second for the driver, whatever that does. */
+/* Waits less than a second for the driver, even if the driver hangs. */
 must_check int doctor_examine(const struct roots *roots, struct reporter *reporter,
 			      struct examination *examination, struct error *err);
 void examination_clear(struct examination *examination);
 /* "torch 2.6.0, built for CUDA 12.4". */
 char *doctor_framework_title(const struct installed_framework *framework);
 
-/* Its parts, a file each, in the order in which they run. */
+/* The checks that doctor_examine runs, in order. Each is defined in its own file. */
 void doctor_check_driver(struct examination *examination);
 void doctor_check_fit(struct examination *examination);
 void doctor_check_compiler(struct examination *examination);
@@ -42,14 +45,17 @@ void doctor_check_frameworks(struct examination *examination);
 void doctor_check_runtime(struct examination *examination, const struct installed_framework *framework);
 void doctor_check_wheels(struct examination *examination);
 
-/* The command that selects a toolkit of `range`: where there is one, one that suits the driver and GPUs. */
+/* Returns the command that selects a toolkit in `range`, preferring one that suits the driver and GPUs. */
 char *doctor_toolkit_remedy(const struct examination *examination, struct toolkit_range range);
-/* The command after which forward compatibility lets the driver serve `cuda`, or NULL if it would not. */
+/*
+ * Returns the command that enables forward compatibility so that the driver can run `cuda`, or NULL if that
+ * would not help.
+ */
 char *doctor_compat_remedy(const struct examination *examination, struct version cuda);
 /* The newest cuDNN for this CUDA, of that major if one is given, that runs here; empty if there is none. */
 struct version doctor_fitting_cudnn(const struct examination *examination, struct version cuda,
 				    struct version major);
-/* How to take a folder off the loader's path. */
+/* Returns the command that removes a folder from the loader's path. */
 char *doctor_path_without(const char *folder);
 /* Adds the folders in which the loader looks for a library when no RPATH names one. */
 void doctor_loader_folders(struct strv *folders);

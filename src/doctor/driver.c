@@ -1,4 +1,5 @@
-/* doctor's findings about the NVIDIA driver, including its special cases on WSL2, Jetson and in containers.
+/*
+ * doctor's findings about the NVIDIA driver, including its special cases on WSL2, Jetson and in containers.
  */
 #include "base/path.h"
 #include "doctor/doctor.h"

@@ -12,18 +12,19 @@
 
 struct fatbin_target {
 	struct gpu_target target;
-	/* False if it occurs only in containers with no code, such as the one that nvcc adds when it links.
+	/*
+	 * False if it occurs only in containers with no code, such as the one that nvcc adds when it links.
 	 */
 	bool has_kernels;
 	struct version cuda; /* the toolkit that compiled it; empty if that is not known */
 };
 
-/* Each target once: machine code first, then PTX, then LTO, each from the oldest GPU. */
+/* Lists each target once: machine code first, then PTX, then LTO, each starting with the oldest GPU. */
 struct fatbin {
 	VEC(struct fatbin_target);
 };
 
-/* A container that the end of the file cuts short is ERROR_CORRUPT. A bare cubin gives its one target. */
+/* Fails with ERROR_CORRUPT if a container is truncated. A bare cubin gives its one target. */
 must_check int fatbin_scan(const struct mapping *file, struct fatbin *fatbin, struct error *err);
 bool fatbin_is_cubin(const struct mapping *file);
 /* The newest toolkit that compiled any of it; empty if that is not known. */

@@ -1,4 +1,5 @@
-/* doctor's findings about how the Python environment's frameworks suit the driver, the GPUs and the toolkit.
+/*
+ * doctor's findings about how the Python environment's frameworks suit the driver, the GPUs and the toolkit.
  */
 #include "choose/fit.h"
 #include "choose/framework_build.h"
@@ -11,7 +12,7 @@ char *doctor_framework_title(const struct installed_framework *framework)
 					     [ACCELERATOR_ROCM] = "AMD's ROCm",
 					     [ACCELERATOR_XPU] = "Intel's XPU"};
 	const struct framework_build *build = &framework->build;
-	/* Of JAX's 12.1 to 12, it is the major that matters. */
+	/* For a range such as JAX's 12.1 to 12, only the major version matters. */
 	struct version cuda = build->cuda_to.count ? build->cuda_to : build->cuda_from;
 
 	return xasprintf("%s%s%s, built for %s%s%s", framework->name, *framework->version ? " " : "",
@@ -36,7 +37,7 @@ static void add_misfit(struct examination *examination, const struct installed_f
 	free(trouble);
 }
 
-/* One that is meant for the CPU often stands beside one for the GPU. */
+/* A CPU build of one framework is often installed next to a GPU build of another. */
 static void check_other_accelerator(struct examination *examination,
 				    const struct installed_framework *framework)
 {
@@ -68,7 +69,10 @@ static char *keep_build(const struct examination *examination, const struct fram
 static bool check_driver(struct examination *examination, const struct installed_framework *framework)
 {
 	struct version cuda = framework->build.cuda_from;
-	/* The tables go by minor, and a major's floor is that of its first. */
+	/*
+	 * The tables are indexed by minor version, and a major version's minimum driver is that of its first
+	 * minor.
+	 */
 	auto_free char *problem =
 		cuda.count ? compat_driver_problem(&examination->machine.compat, &examination->machine.driver,
 						   (struct version){2, {cuda.part[0], cuda.part[1]}})
@@ -81,7 +85,7 @@ static bool check_driver(struct examination *examination, const struct installed
 	return !problem;
 }
 
-/* Returns whether it runs on one of them at least: another may be there only for the screen. */
+/* Returns whether it runs on at least one GPU. Another may be there only to drive a display. */
 static bool check_gpus(struct examination *examination, const struct installed_framework *framework)
 {
 	const struct driver *driver = &examination->machine.driver;
@@ -107,7 +111,7 @@ static bool check_gpus(struct examination *examination, const struct installed_f
 	return runs;
 }
 
-/* It runs with any toolkit or none. One that merely lies on PATH was not chosen for it. */
+/* The framework runs with any toolkit or none. A toolkit that is merely on PATH was not chosen for it. */
 static void check_extensions(struct examination *examination, struct version torch)
 {
 	bool other_major = torch.part[0] != examination->cuda.part[0];
@@ -130,7 +134,7 @@ void doctor_check_frameworks(struct examination *examination)
 			check_other_accelerator(examination, framework);
 			continue;
 		}
-		/* What goes with a build that cannot run here is beside the point. */
+		/* If the build cannot run here, the remaining checks are irrelevant. */
 		if (!check_driver(examination, framework) || !check_gpus(examination, framework))
 			continue;
 		doctor_check_runtime(examination, framework);

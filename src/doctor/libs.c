@@ -90,7 +90,10 @@ static char *real_folder(const char *path)
 	return path_parent(real ?: path);
 }
 
-/* They are if they share a folder, before or after following links. pip gives each library its own folder. */
+/*
+ * Two libraries belong to one install if they share a folder, before or after following links. pip gives each
+ * library its own folder.
+ */
 static bool are_of_one_install(const char *one, const char *other)
 {
 	auto_free char *first = path_parent(one);

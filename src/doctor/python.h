@@ -1,4 +1,5 @@
-/* doctor's checks of what Python environments contribute to a toolkit, and of the tools inside their wheels.
+/*
+ * doctor's checks of what Python environments contribute to a toolkit, and of the tools inside their wheels.
  */
 #pragma once
 

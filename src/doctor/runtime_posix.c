@@ -1,4 +1,5 @@
-/* doctor's findings about whether a framework finds the CUDA libraries and the cuDNN that it was built for.
+/*
+ * doctor's findings about whether a framework finds the CUDA libraries and the cuDNN that it was built for.
  */
 #include "base/path.h"
 #include "choose/framework_build.h"
@@ -35,7 +36,7 @@ static void find(struct examination *examination, const struct installed_framewo
 		}
 	strv_add_owned(&folders, path_join(python->folder, "lib"));
 	doctor_loader_folders(&folders);
-	/* CuPy also goes by CUDA_PATH and by nvcc. */
+	/* CuPy also searches by CUDA_PATH and by the location of nvcc. */
 	if (text_is(framework->name, "cupy") && (setting("CUDA_PATH") || examination->toolkit))
 		strv_add_owned(&folders, prefix_library_folder(setting("CUDA_PATH") ?: examination->toolkit));
 	vec_each (folder, &folders) {
@@ -59,7 +60,7 @@ static struct toolkit_range range_of(const struct framework_build *build, struct
 {
 	struct version major = version_cut(build->cuda_from, 1);
 
-	/* From CUDA 11 a later minor serves as well. */
+	/* From CUDA 11 on, a later minor version also works. */
 	return (struct toolkit_range){{build->cuda_from, major.part[0] >= 11 ? major : build->cuda_to},
 				      cudnn};
 }
@@ -80,7 +81,10 @@ static char *provide(const struct examination *examination, struct toolkit_range
 			 command);
 }
 
-/* These have one wheel for the CPU and the GPU, and often come along with a framework that does the work. */
+/*
+ * These have one wheel for the CPU and the GPU, and are often installed alongside another framework that does
+ * the GPU work.
+ */
 static bool is_bystander(const struct installed *environment, const struct installed_framework *framework)
 {
 	vec_each (other, environment)
@@ -89,7 +93,7 @@ static bool is_bystander(const struct installed *environment, const struct insta
 	return false;
 }
 
-/* Takes `remedy`. Where there is no GPU, nothing is lost yet. */
+/* Takes ownership of `remedy`. On a machine with no GPU, the missing libraries do no harm yet. */
 static void add_missing(struct examination *examination, const struct installed_framework *framework,
 			const char *what, char *remedy)
 {
@@ -124,7 +128,7 @@ static bool check_toolkit(struct examination *examination, const struct installe
 		add_missing(examination, framework, what, provide(examination, range_of(build, cudnn)));
 		return false;
 	}
-	/* The compiler profile has the runtime alone. */
+	/* The compiler profile has only the runtime library. */
 	if (!runtime.folder || !prefix->name || prefix->receipt.adopted ||
 	    !path_below(runtime.folder, prefix->path))
 		return true;
@@ -135,7 +139,7 @@ static bool check_toolkit(struct examination *examination, const struct installe
 	return cublas.found;
 }
 
-/* The command after which the cuDNN that it finds is `wanted`. */
+/* Returns the command that makes the framework find the cuDNN `wanted`. */
 static char *replace_cudnn(const struct examination *examination, const struct installed_framework *framework,
 			   const struct provision *cudnn, struct version wanted)
 {

@@ -21,7 +21,7 @@ static bool runs_toolkit(const struct examination *examination, const char *nvcc
 	return origin.toolkit && path_same(origin.toolkit, examination->toolkit);
 }
 
-/* Debian's toolkit is rightly called /usr, and conda's both the environment and its targets/ folder. */
+/* Debian's toolkit really is /usr. For conda's, both the environment and its targets/ folder are valid. */
 static bool is_toolkit(const struct examination *examination, const char *folder)
 {
 	auto_free char *nvcc = path_join(folder, PREFIX_NVCC);

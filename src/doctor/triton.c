@@ -1,4 +1,5 @@
-/* doctor's finding about a GPU that is newer than the ptxas inside Triton's wheel, which torch.compile uses.
+/*
+ * doctor's finding about a GPU that is newer than the ptxas inside Triton's wheel, which torch.compile uses.
  */
 #include "base/path.h"
 #include "doctor/python.h"

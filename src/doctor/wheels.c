@@ -81,7 +81,7 @@ static bool check_overwritten(struct examination *examination)
 	return any;
 }
 
-/* pip uninstall would take the shared files from the wheel that stays, so that is never the remedy. */
+/* pip uninstall would also delete the files shared with the wheel that stays, so that is never the remedy. */
 static void check_majors(struct examination *examination)
 {
 	const struct python_package *first = NULL;
@@ -101,7 +101,10 @@ static void check_majors(struct examination *examination)
 	}
 }
 
-/* torchvision and the like refuse a torch for another CUDA major. Their versions name their own. */
+/*
+ * torchvision and the like refuse a torch for another CUDA major. Their version strings say which CUDA they
+ * are for.
+ */
 static void check_companions(struct examination *examination)
 {
 	const struct installed_framework *torch = installed_find(&examination->environment, "torch");

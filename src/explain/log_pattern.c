@@ -109,7 +109,8 @@ void pattern_texts(struct strv *texts, const char *cell, const struct terms *ter
 		const struct term *term =
 			open && letters_before(*text, open) < PATTERN_ANCHOR ? term_at(terms, open) : NULL;
 		int len = term ? (int)(open - *text) : 0;
-		/* After a short word such as "GPU" the term completes the anchor, so no ^ may come between.
+		/*
+		 * After a short word such as "GPU" the term completes the anchor, so no ^ may come between.
 		 */
 		bool is_first = !letters_before(*text, *text + len);
 

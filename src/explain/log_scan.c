@@ -335,7 +335,9 @@ static void look(struct scanner *scanner, bool at_end)
 	scanner->done = PATTERN_REACH;
 }
 
-/* What one error says about the machine holds for all. Each rule that matched is also a fact, under its id.
+/*
+ * What one error says about the machine applies to all errors. Each rule that matched is also a fact, under
+ * its id.
  */
 static void share_facts(struct log_reading *log)
 {

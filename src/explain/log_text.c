@@ -64,7 +64,8 @@ static bool is_prose(const char *at)
 	return *at == ' ' || *at == ':';
 }
 
-/* The length of the prefix, such as a timestamp, that a line shares with the previous one, ignoring numbers.
+/*
+ * The length of the prefix, such as a timestamp, that a line shares with the previous one, ignoring numbers.
  */
 static size_t prefix_length(const char *line, const char *previous)
 {

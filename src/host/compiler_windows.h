@@ -3,7 +3,8 @@
 
 #include "host/compiler.h"
 
-/* The `major` of such a compiler is its _MSC_VER, such as 1939. `name` is cl.exe's path, its folder, or "cl".
+/*
+ * The `major` of such a compiler is its _MSC_VER, such as 1939. `name` is cl.exe's path, its folder, or "cl".
  */
 must_check int msvc_probe(const char *name, struct compiler *compiler, struct error *err);
 /* Refuses one that the toolkit's host_config.h, which may be NULL, does not admit. */

@@ -95,7 +95,8 @@ void running_find_users(const char *folder, struct strv *processes)
 	if (!real_folder || !task_read(getpid(), &self) || folder_list("/proc", &names, &unreadable) < 0)
 		return;
 
-	/* /proc shows the environment that a shell started with. Ours shows what our own shell selects now.
+	/*
+	 * /proc shows the environment that a shell started with. Ours shows what our own shell selects now.
 	 */
 	bool is_selected_here = was_started_with(self.id, folder);
 

@@ -28,12 +28,14 @@ struct component {
 	enum format format;
 	bool with_static;    /* also its large static libraries */
 	bool libraries_only; /* only its shared libraries */
-	/* A path below NVIDIA's compute/, "KIND:NAME" for another kind of source, or a user's absolute path.
+	/*
+	 * A path below NVIDIA's compute/, "KIND:NAME" for another kind of source, or a user's absolute path.
 	 */
 	char *location;
 	char *url; /* where the source offered it, without credentials; may be NULL */
 	char *license;
-	/* Never stored: the ctime that the file at `url` had when this run took the hash from it, if it did.
+	/*
+	 * Never stored: the ctime that the file at `url` had when this run took the hash from it, if it did.
 	 */
 	struct timespec hashed_at;
 	int least_gcc; /* in an offer: the gcc whose libstdc++ it may need, or 0 */

@@ -3,6 +3,7 @@
 
 #include "model/plan.h"
 
-/* Cuts every base in a plan down to its scheme and host, and adds the bases that this changed to `removed`.
+/*
+ * Cuts every base in a plan down to its scheme and host, and adds the bases that this changed to `removed`.
  */
 void plan_redact_addresses(struct plan *plan, struct strv *removed);

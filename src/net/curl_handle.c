@@ -61,13 +61,16 @@ void curl_handle_prepare(CURL *easy, const char *url)
 	curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
 	curl_easy_setopt(easy, CURLOPT_NETRC, (long)CURL_NETRC_OPTIONAL);
 	curl_easy_setopt(easy, CURLOPT_USERAGENT, "cudaenv/" PACKAGE_VERSION);
-	/* On a fast link a larger one makes each turn so long that finished files wait to be decoded. */
+	/* On a fast link, a larger buffer makes each step so long that finished files wait to be decoded. */
 	curl_easy_setopt(easy, CURLOPT_BUFFERSIZE, 64L * 1024);
 	curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT, patience());
 	curl_easy_setopt(easy, CURLOPT_LOW_SPEED_LIMIT, 1L);
 	curl_easy_setopt(easy, CURLOPT_LOW_SPEED_TIME, patience());
 #if CURL_AT_LEAST_VERSION(7, 70, 0)
-	/* Windows would refuse a company's own authority for having no list of revocations in reach. */
+	/*
+	 * Otherwise Windows would reject a company's own certificate authority when its revocation list is
+	 * unreachable.
+	 */
 	curl_easy_setopt(easy, CURLOPT_SSL_OPTIONS, (long)CURLSSLOPT_REVOKE_BEST_EFFORT);
 #endif
 #if CURL_AT_LEAST_VERSION(7, 87, 0)
@@ -117,7 +120,7 @@ enum fault curl_handle_failure(CURL *easy, CURLcode code, const char *shown, str
 	curl_easy_getinfo(easy, CURLINFO_HTTP_CONNECTCODE, &tunnel);
 	if (tunnel >= 400 || code == CURLE_HTTP_RETURNED_ERROR)
 		return bad_status(tunnel >= 400 ? tunnel : status, tunnel >= 400, shown, err);
-	/* libcurl's fixed phrases, since its detailed ones may quote a proxy's password. */
+	/* Use libcurl's fixed error strings, because its detailed ones may quote a proxy's password. */
 	error_of(err, ERROR_UNREACHABLE, "cannot reach %s: %s", shown, curl_easy_strerror(code));
 	switch ((int)code) {
 	case CURLE_COULDNT_RESOLVE_HOST:
@@ -139,7 +142,7 @@ enum fault curl_handle_failure(CURL *easy, CURLcode code, const char *shown, str
 			  "to HTTP",
 			  shown);
 		break;
-	/* Both of the numbers that libcurl has given to a certificate that fails; 7.62 merged them. */
+	/* libcurl has used both of these codes for a certificate failure; 7.62 merged them. */
 	case 51:
 	case 60:
 	case CURLE_SSL_CACERT_BADFILE:

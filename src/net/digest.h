@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "model/plan.h"
 
-/* A running SHA-256. All zero is a fresh one, and so is one that has been finished. */
+/* A running SHA-256. A zeroed struct is ready for use, and so is one that has been finished. */
 struct digest {
 	void *state;
 };
@@ -18,5 +18,8 @@ void digest_clear(struct digest *digest);
 
 void digest_text(const char *text, size_t len, char hex[SHA256_TEXT]);
 must_check int digest_file(const char *path, char hex[SHA256_TEXT], struct error *err);
-/* Makes a fresh digest an MD5, which is all that a runfile says of itself. False where policy forbids MD5. */
+/*
+ * Switches an unused digest to MD5, the only checksum that a runfile carries. Returns false if the system's
+ * policy forbids MD5.
+ */
 bool digest_use_md5(struct digest *digest);

@@ -1,7 +1,7 @@
 /*
- * Large files, several at once, resumed and retried. libcurl's success proves little, so a file is
- * done only when its size and SHA-256 are right. An unfinished file stays for the next run.
- * Once any bytes have arrived, an outage is waited out for about a minute.
+ * Downloads large files in parallel, with resuming and retries. A transfer that libcurl reports as successful
+ * may still be wrong, so a file is done only when its size and SHA-256 match. An unfinished file is kept for
+ * the next run. Once any bytes have arrived, retries continue for about a minute during an outage.
  */
 #pragma once
 
@@ -19,7 +19,7 @@ enum download_state {
 struct download {
 	const char *url, *path, *sha256;   /* borrowed */
 	int64_t size;                      /* -1 if it is not known */
-	struct growing_file *growing_file; /* borrowed; told of every change to the file */
+	struct growing_file *growing_file; /* borrowed; notified of every change to the file */
 	enum download_state state;
 	int64_t received;
 	const char *shown; /* borrowed; `url` without secrets, for messages */
@@ -29,13 +29,13 @@ struct download {
 struct downloader;
 
 struct downloader *downloader_new(struct reporter *reporter);
-/* They start in the order in which they are added. */
+/* Downloads start in the order in which they are added. */
 void downloader_add(struct downloader *downloader, struct download *download);
-/* Works for a moment, at most a twentieth of a second when nothing comes. */
+/* Advances the downloads. Blocks for at most 50 ms if no data arrives. */
 must_check int downloader_step(struct downloader *downloader, struct error *err);
-/* Abandons what is unfinished. */
+/* Cancels unfinished downloads. */
 void downloader_free(struct downloader *downloader);
 
-/* The error for a file that is not the one that was promised; says what it is instead. */
+/* Sets the error for a file whose size or hash is wrong, and describes what was received instead. */
 int download_mismatch(int fd, const char *shown, int64_t size, const char *expected, const char *found,
 		      struct error *err);

@@ -20,7 +20,7 @@ static size_t receive(char *data, size_t size, size_t count, void *context)
 	return size * count;
 }
 
-/* Through a multi handle, whose wait is short enough for Ctrl-C. */
+/* Uses a multi handle, whose waits are short enough to react to Ctrl-C. */
 static CURLcode perform(CURLM *multi, CURL *easy)
 {
 	CURLcode code = CURLE_ABORTED_BY_CALLBACK;
@@ -102,7 +102,7 @@ int http_get(struct http *http, const char *base, const char *path, int64_t limi
 			  : result;
 }
 
-/* With GET, since addresses that are signed for it refuse HEAD. */
+/* Uses GET, because URLs that are signed for GET refuse HEAD. */
 int http_probe(struct http *http, const char *base, const char *path, struct error *err)
 {
 	scoped(strbuf) body = {0};

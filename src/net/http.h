@@ -1,15 +1,15 @@
-/* Small documents over HTTP and HTTPS. */
+/* Fetches small documents over HTTP and HTTPS. */
 #pragma once
 
 #include "base/error.h"
 #include "base/strbuf.h"
 #include "base/url.h"
 
-/* Keeps connections open between requests. All zero is ready for use. */
+/* Keeps connections open between requests. A zeroed struct is ready for use. */
 struct http {
 	void *handle;
 	bool has_answered;
-	struct error outage; /* once the server has been given up, nothing more waits for it */
+	struct error outage; /* set after giving up on the server, so later requests fail at once */
 };
 
 /*

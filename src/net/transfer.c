@@ -52,7 +52,7 @@ static size_t receive_header(char *line, size_t size, size_t count, void *contex
 	return size * count;
 }
 
-/* Appends only to a 206 at the right offset; any other answer is the whole file. */
+/* Appends only a 206 response at the right offset. Any other response is the whole file. */
 static int accept_answer(struct transfer *transfer, struct error *err)
 {
 	struct download *download = transfer->download;
@@ -103,7 +103,8 @@ static size_t receive(char *data, size_t size, size_t count, void *context)
 	return transfer->failed || transfer->bad_range || is_overlong(transfer->download) ? 0 : size * count;
 }
 
-/* Checks a finished file. After a wrong hash it is downloaded again from the start: twice if it was resumed.
+/*
+ * Checks a finished file. After a wrong hash it is downloaded again from the start: twice if it was resumed.
  */
 static int conclude(struct transfer *transfer, struct error *err)
 {

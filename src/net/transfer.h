@@ -1,4 +1,4 @@
-/* One download's requests and file. For the downloader. */
+/* The requests and the file of one download. Internal to the downloader. */
 #pragma once
 
 #include "net/curl_handle.h"
@@ -18,12 +18,12 @@ struct transfer {
 	struct digest digest; /* of the `received` bytes in the file */
 	int fd;
 	CURL *easy;
-	struct retry retry; /* since the last that got further than any before */
+	struct retry retry; /* failures since the last attempt that made progress */
 	int64_t furthest;
-	int64_t not_before;  /* of the next attempt */
+	int64_t not_before;  /* the earliest time of the next attempt */
 	int64_t range_start; /* of the answer's Content-Range; -1 without one */
-	bool answered;       /* this attempt's status has been looked at */
-	bool pieced;         /* the file holds bytes of more than one answer */
+	bool answered;       /* this attempt's HTTP status has been checked */
+	bool pieced;         /* the file holds bytes from more than one response */
 	int restarts;        /* after a wrong hash */
 	bool bad_range, failed;
 	struct error failure;
@@ -31,8 +31,8 @@ struct transfer {
 
 /* Resumes from what an earlier run has left, which may be the whole file. */
 must_check int transfer_open(struct transfer *transfer, struct error *err);
-/* Asks for the rest. The request's private pointer is the transfer. */
+/* Requests the rest of the file. The request's private pointer is the transfer. */
 void transfer_request(struct transfer *transfer);
-/* Ends a request: the download is done, has failed, or needs another. */
+/* Handles a finished request: the download is done, has failed, or needs another request. */
 must_check int transfer_settle(struct transfer *transfer, CURLcode code, struct error *err);
 void transfer_clear(struct transfer *transfer);

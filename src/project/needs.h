@@ -72,7 +72,8 @@ bool need_is_for_cuda(const struct need *need);
 char *need_subject(const struct need *need);
 void need_clear(struct need *need);
 
-/* Both take ownership of `need`. needs_offer merges it into an earlier need of its name, as an alternative.
+/*
+ * Both take ownership of `need`. needs_offer merges it into an earlier need of its name, as an alternative.
  */
 void needs_add(struct needs *needs, struct need *need);
 void needs_offer(struct needs *needs, struct need *need);

@@ -47,7 +47,8 @@ static enum branch current_branch(const struct makefile *make)
 	return branch;
 }
 
-/* `ifndef A` gives A its default. Any other test of a variable that has no value is for the user to decide.
+/*
+ * `ifndef A` gives A its default. Any other test of a variable that has no value is for the user to decide.
  */
 static enum branch decide(struct makefile *make, char *line)
 {

@@ -75,7 +75,8 @@ static int close_list(struct setup *setup)
 		return reader_settle(setup->file, &requirements, list->role);
 	if (reader_needs(setup->file, &requirements, &needs) < 0)
 		return -1;
-	/* A list with another name may be a table of every optional package, but its torch is not optional.
+	/*
+	 * A list with another name may be a table of every optional package, but its torch is not optional.
 	 */
 	vec_each (need, &needs)
 		needs_offer(list->is_required || text_is(need->name, "torch") ? &setup->required

@@ -1,4 +1,5 @@
-/* The needs of packages other than frameworks: conda's toolkits, NVIDIA's wheels, and names like cudf-cu12.
+/*
+ * The needs of packages other than frameworks: conda's toolkits, NVIDIA's wheels, and names like cudf-cu12.
  */
 #include "project/framework.h"
 #include "project/requirements.h"
@@ -70,7 +71,8 @@ static void settle_conda(const struct requirements *requirements, struct needs *
 	needs_add(needs, &need);
 }
 
-/* The output of `pip freeze` keeps wheels of uninstalled frameworks, so their CUDA versions are alternatives.
+/*
+ * The output of `pip freeze` keeps wheels of uninstalled frameworks, so their CUDA versions are alternatives.
  */
 static void settle_wheels(const struct requirements *requirements, struct needs *needs)
 {

@@ -79,7 +79,8 @@ static const char *scan_versions(const char *at, bool is_torch, struct range *ve
 	return at;
 }
 
-/* What is left if `refused` is not supported. "CUDA 13" then means 13 and later, and "CUDA 10" 10 and older.
+/*
+ * What is left if `refused` is not supported. "CUDA 13" then means 13 and later, and "CUDA 10" 10 and older.
  */
 static struct range complement(struct range refused)
 {

@@ -72,7 +72,9 @@ static void keep_obtainable(const struct relock *task, bool with_files, struct p
 		held->cuda = (struct version){0};
 }
 
-/* What does not fit the pin, or is to be upgraded, leaves only the user's files and the libraries' versions.
+/*
+ * If the lock does not fit the pin or is being upgraded, only the local files and the libraries' versions are
+ * kept.
  */
 static void loosen(const struct relock *task, struct plan *held)
 {

@@ -24,7 +24,8 @@ static void toolkit_wishes(const struct solver *solver, struct version cuda, str
 			components_add(wanted, wish);
 }
 
-/* A missing required component is an error. A profile's other components are left out if no source has them.
+/*
+ * A missing required component is an error. A profile's other components are left out if no source has them.
  */
 static bool is_required(const struct search *search, const struct component *wish)
 {

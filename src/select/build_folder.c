@@ -2,7 +2,7 @@
 #include "base/file.h"
 #include "base/path.h"
 
-/* What stands between `start` and the next of `ends`; NULL if that is nothing. */
+/* Returns the text between `start` and the next of `ends`, or NULL if it is empty. */
 static char *between(const char *text, const char *start, const char *ends)
 {
 	const char *at = text ? strstr(text, start) : NULL;

@@ -18,7 +18,7 @@ struct build_folder {
 	char *source;         /* the project's folder; may be NULL */
 	char *toolkit;        /* some path inside the toolkit that it was configured with; may be NULL */
 	struct version cuda;  /* of that toolkit at the time; may be empty */
-	struct version cmake; /* that wrote the cache */
+	struct version cmake; /* the version that wrote the cache */
 	char *cache;          /* a line break and the text of CMakeCache.txt; NULL for Meson */
 };
 
@@ -28,7 +28,7 @@ bool build_folder_open(struct build_folder *folder, const char *path);
 char *build_folder_entry(const struct build_folder *folder, const char *name);
 /* Whether it was configured with another toolkit than this one, whose path is NULL if it is not installed. */
 bool build_folder_is_stale(const struct build_folder *folder, const char *toolkit, struct version cuda);
-/* Whether `path` lies in the toolkit, by whatever links. */
+/* Whether `path` is inside the toolkit, after resolving symbolic links. */
 bool build_folder_path_is_in(const char *path, const char *toolkit);
 /* "CUDA 12.4 (PATH)", as far as that is known. */
 char *build_folder_describe(const struct build_folder *folder);

@@ -76,7 +76,10 @@ static char *source_of_trial(const char *scratch)
 	return NULL;
 }
 
-/* Goes up from `start` to a pin, and from a build folder across to its source. Returns the pin's folder. */
+/*
+ * Goes up from `start` to a pin, and jumps from a build folder to its source folder. Returns the pin's
+ * folder.
+ */
 static char *find_pinned(const char *start, int nested, struct build_folder *build)
 {
 	auto_free char *folder = xstrdup(start);

@@ -4,8 +4,9 @@
 #include "select/build_folder.h"
 
 /*
- * The pinned source folder of the CMake or Meson build that runs `argv`, wherever its build folder lies; NULL
- * if the working directory is to decide. Opens `build` if the working directory is in a configured one.
+ * Returns the pinned source folder of the CMake or Meson build that runs `argv`, wherever its build folder
+ * is. Returns NULL if the working directory should decide instead. Opens `build` if the working directory is
+ * in a configured build folder.
  */
 char *caller_find_project(char *const *argv, struct build_folder *build);
 /* Opens the build folder that the working directory is in, and returns whether there is one. */

@@ -11,7 +11,7 @@
 #define PROCESSOR_MACRO "__x86_64__"
 #endif
 
-/* Reads the #if, since the error message may give another number. Tests for special clangs come first. */
+/* Reads the #if, since the error message may give a different number. Tests for special clangs come first. */
 static int first_refused_clang(const char *host_config)
 {
 	static const char test[] = "#if (__clang_major__ >= ";
@@ -43,7 +43,7 @@ bool compiler_fits(const struct compiler *compiler, const struct compiler_limits
 {
 	if (!compiler->is_clang)
 		return within(compiler->major, limits->gcc_min, limits->gcc_max);
-	/* clang takes the newest GCC's headers, and it is those that nvcc cannot read. */
+	/* clang uses the newest GCC's headers, and those are what nvcc cannot read. */
 	return within(compiler->major, limits->clang_min, limits->clang_max) &&
 	       within(compiler->library_major, 0, limits->gcc_max);
 }

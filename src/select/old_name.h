@@ -1,7 +1,7 @@
 /*
  * Early releases accepted names such as 12.4-cutensor or 12.4_nccl for a prefix, which now read as a version
  * with a library. The prefix cannot be renamed, because builds hold its path and pins in any project may hold
- * its name. So such a name keeps meaning its prefix while that is installed, and locking a project migrates
+ * its name. So such a name still selects its prefix while that is installed, and locking a project migrates
  * its pin to the prefix's versions.
  */
 #pragma once

@@ -1,4 +1,4 @@
-/* The process that has started a shim, as /proc shows it. Where there is no /proc, nothing is known of it. */
+/* Describes the process that started a shim, from /proc. Without /proc, no information is available. */
 #pragma once
 
 #include "base/error.h"

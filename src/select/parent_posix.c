@@ -33,9 +33,10 @@ void parent_words(const char *name, struct strv *words)
 }
 
 /*
- * ccache knows a compiler by its size and time, which for a shim never change, and on a direct hit it does
- * not run the compiler at all. So its preprocessor run gets one more header, through a pipe. That names the
- * real compiler, which goes into the key; and ccache, finding no such file, records no direct hit.
+ * ccache identifies a compiler by its size and modification time, which for a shim never change, and on a
+ * direct hit it does not run the compiler at all. So its preprocessor run gets one more header, through a
+ * pipe. That names the real compiler, which goes into the key; and ccache, finding no such file, records no
+ * direct hit.
  */
 int parent_add_identity(struct strv *argv, struct error *err)
 {

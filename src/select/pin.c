@@ -129,7 +129,7 @@ char *pin_find(void)
 	if (!folder)
 		return NULL;
 
-	/* One buffer, cut shorter at each step: the prompt hook pays for this walk. */
+	/* Reuses one buffer, shortened at each step, because the prompt hook runs this at every prompt. */
 	size_t len = strlen(folder), root = os_root_length(folder);
 	auto_free char *path = xasprintf("%s/" PIN_NAME, folder);
 

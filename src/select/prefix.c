@@ -214,7 +214,7 @@ int prefix_match(const struct roots *roots, const struct spec *spec, const struc
 	vec_each (root, &roots->all) {
 		scoped(prefix) match = {0};
 
-		/* A shared root that this user may not read has nothing for them. */
+		/* A shared data directory that this user cannot read is treated as empty. */
 		if (prefix_match_in(*root, spec, lock, &match, err) < 0 &&
 		    (*root == roots->own || !err->errnum))
 			return -1;

@@ -32,7 +32,7 @@ static void read_field(const char *line, const char *key, char **field)
 		text_replace(field, xstrdup(text_after(line, key)));
 }
 
-/* A damaged record counts as none, because `run` can make it again. */
+/* A damaged record is treated as missing, because `run` can make it again. */
 static bool read_file(const char *path, struct project_record *record)
 {
 	scoped(strbuf) text = {0};

@@ -21,7 +21,8 @@ struct project_records {
 	VEC(struct project_record);
 };
 
-/* Reads the record of exactly this folder. If there is none, only `folder` is set, and the result is false.
+/*
+ * Reads the record of exactly this folder. If there is none, only `folder` is set, and the result is false.
  */
 bool project_record_read(const char *root, const char *folder, struct project_record *record);
 /* Finds the nearest record with a prefix, from the working directory up to the top of its repository. */

@@ -7,7 +7,8 @@
 
 #include "base/version.h"
 
-/* `run` and `attach` set this in their own process to the environment that they work on. It is not passed on.
+/*
+ * `run` and `attach` set this in their own process to the environment that they work on. It is not passed on.
  */
 #define PYTHON_CHOICE "CUDAENV_PYTHON_"
 
@@ -43,7 +44,9 @@ void python_choose(const char *folder);
 void python_open_folder(struct python *python, const char *folder);
 /* The nearest .venv, or what UV_PROJECT_ENVIRONMENT names in its place. NULL if there is none. */
 char *python_project_environment(void);
-/* Whether the user has put it to use, by activating it or through PATH. Any other may have come with a clone.
+/*
+ * Whether the user has chosen this environment, by activating it or putting it on PATH. Any other environment
+ * may have come with a cloned repository.
  */
 bool python_is_trusted(const struct python *python);
 /* Whether the folder is a virtual environment or a conda environment. */

@@ -75,7 +75,7 @@ static bool open_virtual(struct python *python, const char *folder)
 	return true;
 }
 
-/* The name of the file behind bin/python3 gives the version, and its place the installation. */
+/* The target of bin/python3 gives the version by its name, and the installation by its location. */
 static bool open_installation(struct python *python, const char *bin)
 {
 	auto_free char *program = path_join(bin, "python3");
@@ -121,7 +121,7 @@ void python_open_folder(struct python *python, const char *folder)
 		add_sites(python, folder, library, false);
 }
 
-/* pyenv's shim runs the version that a variable, the project or its root names. */
+/* pyenv's shim runs the version that a variable, the project or pyenv's global setting names. */
 static bool open_pyenv(struct python *python, const char *root)
 {
 	scoped(strv) names = {0};

@@ -21,7 +21,10 @@ char *python_state_read(const char *root, const char *environment, const char *n
 must_check int python_state_write(const char *root, const char *environment, const char *name,
 				  const char *text, struct error *err);
 
-/* Whether an environment, or a file in one, has been deleted. One that merely cannot be read has not. */
+/*
+ * Whether an environment, or a file in one, has been deleted. One that is only unreadable does not count as
+ * deleted.
+ */
 bool python_state_is_gone(const char *environment);
 /* Adds the state folders of deleted environments. */
 void python_state_list_orphans(const char *root, struct strv *folders);

@@ -1,4 +1,4 @@
-/* The system's places. */
+/* The default locations on Linux. */
 #include "base/path.h"
 #include "base/text.h"
 #include "select/roots.h"
@@ -19,7 +19,7 @@ char *roots_own(const char *shim_root)
 {
 	const char *data = setting("XDG_DATA_HOME"), *home = setting("HOME");
 
-	/* cron and IDEs start shims without the variable that made their root. */
+	/* cron and IDEs start shims without the CUDAENV_ROOT that their data directory was created with. */
 	if (shim_root && is_mine(shim_root))
 		return xstrdup(shim_root);
 	if (geteuid() == 0)

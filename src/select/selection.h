@@ -20,13 +20,13 @@ struct selection {
 	enum origin origin;
 	char *file; /* the pin or the global version's file; for ORIGIN_PROJECT, the project's folder */
 	struct lockfile lock; /* beside the pin */
-	struct prefix prefix; /* empty for system */
+	struct prefix prefix; /* empty for the version `system` */
 };
 
 /* Finds what is asked for, whether or not it is installed. `argument` may be NULL. */
 must_check int selection_choose(const struct roots *roots, const char *argument, struct selection *selection,
 				struct error *err);
-/* The same by the nearest pin alone, with its lock; and without its lock. */
+/* Like selection_choose, but these consider only the nearest pin. The first also reads its lock. */
 must_check int selection_choose_pin(struct selection *selection, struct error *err);
 must_check int selection_read_pin(struct selection *selection, struct error *err);
 /* A version that is not installed is ERROR_MISSING; it never falls through to another. */
@@ -35,12 +35,15 @@ must_check int selection_find_prefix(const struct roots *roots, struct selection
 /* Chooses, and finds the prefix. */
 must_check int selection_resolve(const struct roots *roots, const char *argument, struct selection *selection,
 				 struct error *err);
-/* The same for commands that need a toolkit of ours: system is an error. */
+/*
+ * Like selection_resolve, for commands that need a toolkit managed by cudaenv: the version `system` is an
+ * error.
+ */
 must_check int selection_need_prefix(const struct roots *roots, const char *argument,
 				     struct selection *selection, struct error *err);
 const char *selection_name(const struct selection *selection);
 /* "argument", "CUDAENV_VERSION", a file's path, "cudaenv run" or "default". */
 const char *selection_origin(const struct selection *selection);
-/* A sentence if CUDAENV_VERSION hides a pin that means something else here, or NULL. */
+/* Returns a note if CUDAENV_VERSION overrides a pin that would select something else here, or NULL. */
 char *selection_override_note(const struct roots *roots, const struct selection *selection);
 void selection_clear(struct selection *selection);

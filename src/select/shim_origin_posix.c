@@ -13,7 +13,7 @@ int shim_origin_record(const char *folder, const char *installed, struct error *
 	return program_leads_to(link, installed) ? 0 : file_replace_link(link, installed, err);
 }
 
-/* By its ctime, because package managers give a file the mtime of its build, or a fixed one. */
+/* Compares its ctime, because package managers give a file the mtime of its build, or a fixed one. */
 static bool was_installed_after(const char *installed, const struct stat *copy)
 {
 	struct stat info;
@@ -57,7 +57,7 @@ void shim_origin_follow(char **argv)
 
 	auto_free char *installed = path_link_target(link);
 
-	/* Through the link, from which program_shim_root learns the data directory. */
+	/* Run it through the link, from which program_shim_root finds the data directory. */
 	if (installed && !path_same(installed, self) && is_controlled_by(installed, copy.st_uid))
 		execv(link, argv);
 }

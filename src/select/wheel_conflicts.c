@@ -52,7 +52,7 @@ static enum likeness compare(const struct prefix *prefix, const char *name, stru
 
 		if (own && version_compare(version_of(own->version), version) == 0)
 			return LIKENESS_SAME;
-		/* What a foreign toolkit holds is not recorded. */
+		/* The contents of an adopted or borrowed toolkit are not recorded. */
 		if (own || prefix->receipt.adopted || plan->base)
 			return same_minor ? LIKENESS_NEAR : LIKENESS_OTHER;
 	}

@@ -37,7 +37,7 @@ static void add_compiler(struct activation *activation, const struct receipt *re
 void activation_init_full(struct activation *activation, const struct prefix *prefix)
 {
 	const struct plan *plan = &prefix->receipt.plan;
-	/* Visual Studio's CUDA projects go by this one. */
+	/* Visual Studio's CUDA projects use this variable. */
 	auto_free char *versioned = xasprintf("CUDA_PATH_V%d_%d", plan->cuda.part[0], plan->cuda.part[1]);
 	const char *const homes[] = {"CUDA_PATH", versioned, "CUDA_HOME", "CUDAToolkit_ROOT"};
 	scoped(strv) folders = {0};

@@ -58,7 +58,7 @@ static int major_in_file(const char *path)
 
 	if (mapping_init(&file, path, &ignored) < 0)
 		return 0;
-	/* In steps, since the answer is usually near the start of hundreds of megabytes. */
+	/* Search in chunks, since the answer is usually near the start of a file of hundreds of megabytes. */
 	for (size_t start = 0; start < file.size; start += STEP) {
 		size_t len = file.size - start < STEP + OVERLAP ? file.size - start : STEP + OVERLAP;
 		const unsigned char *end = file.data + start + len;

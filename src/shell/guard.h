@@ -15,7 +15,7 @@
 
 /* Set while the guard is on: to the folder of the project whose pin applies, or to GUARD_ANYWHERE. */
 #define GUARD_VARIABLE "CUDAENV_GUARDED"
-/* A version that was named, as for `exec`, holds whatever the pins say. */
+/* Used when the version was named explicitly, as with `exec`. It applies whatever the pins say. */
 #define GUARD_ANYWHERE "anywhere"
 
 #define GUARD_NVCC_NAME "nvcc-guard"
@@ -26,7 +26,10 @@
 /* nvcc runs the host compiler through a shell, so the header sees CUDAENV_GUARD as it is for that command. */
 #define GUARD_FLAGS "-include=" GUARD_HEADER " -Xcompiler=-D" GUARD_MACRO "$CUDAENV_GUARD"
 
-/* What GUARD_VARIABLE is for this selection, installed or not; NULL if it guards nothing. */
+/*
+ * Returns the value of GUARD_VARIABLE for this selection, installed or not, or NULL if the guard is off for
+ * it.
+ */
 char *guard_scope(const struct selection *selection);
 /* Whether CUDAENV_GUARD is 'never'. */
 bool guard_is_off(void);
@@ -47,7 +50,8 @@ struct guard {
 void guard_init(struct guard *guard);
 /* Sets `is_on`. Fails if a pin applies and the environment is for another prefix, as after `git checkout`. */
 must_check int guard_check_pin(struct guard *guard, struct error *err);
-/* For an error about another toolkit at `path`: adds the command that makes the build use the selected one.
+/*
+ * For an error about another toolkit at `path`: adds the command that makes the build use the selected one.
  */
 int guard_advise(const struct guard *guard, const char *path, struct error *err);
 void guard_clear(struct guard *guard);
@@ -55,7 +59,7 @@ void guard_clear(struct guard *guard);
 /* Each checks and adjusts a command, whose first word is then the program to run. */
 must_check int guard_nvcc(struct strv *argv, struct strv *env, struct error *err);
 must_check int guard_linker(struct strv *argv, struct strv *env, struct error *err);
-/* The text of the two headers. An empty prefix stands for a version that is not installed. */
+/* The text of the two headers. An empty prefix means a version that is not installed. */
 char *guard_nvcc_header(const char *view, const struct prefix *prefix);
 char *guard_host_header(const char *view, const struct prefix *prefix);
 /* Whether this bin/nvcc is a launcher that runs guard_nvcc. */

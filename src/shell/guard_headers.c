@@ -20,7 +20,10 @@ static void add_error(struct strbuf *text, const char *view, const struct prefix
 	strbuf_puts(text, "\"\n");
 }
 
-/* An adopted toolkit's nvcc is asked: the toolkit may have been upgraded in place, or may mix releases. */
+/*
+ * For an adopted toolkit, run its nvcc to get the version: the toolkit may have been upgraded in place, or
+ * may mix releases.
+ */
 static struct version nvcc_version(const struct prefix *prefix)
 {
 	const struct plan *plan = &prefix->receipt.plan;
@@ -66,7 +69,7 @@ char *guard_nvcc_header(const char *view, const struct prefix *prefix)
 
 /*
  * A build's own -I outranks every variable, so another toolkit's headers cannot be hidden. But they, or the
- * headers after them, include <stddef.h> when their version is known.
+ * headers after them, include <stddef.h> at a point where their version is already defined.
  */
 char *guard_host_header(const char *view, const struct prefix *prefix)
 {

@@ -1,6 +1,7 @@
 /*
- * What gcc runs in place of the linker. A link that has no CUDA library is passed on as it is. One that has
- * gets a run path to the prefix, and under the guard it stops if a library is another toolkit's.
+ * What gcc runs in place of the linker. A link that has no CUDA library is passed on as it is. A link that
+ * has one gets a run path to the prefix. If the guard is on, the link fails when a library comes from another
+ * toolkit.
  */
 #include "base/environ.h"
 #include "base/file.h"
@@ -117,7 +118,7 @@ static void read_link_line(struct link_line *line, const struct strv *argv)
 	strv_split(&line->folders, "/usr/local/lib64 /usr/local/lib", " ");
 }
 
-/* The file that the linker will take; NULL if it will find none. */
+/* The file that the linker will use; NULL if it will find none. */
 static char *find_library(const struct link_line *line, const char *library)
 {
 	auto_free char *archive =
@@ -186,7 +187,10 @@ static int check_libraries(struct guard *guard, const struct link_line *line, st
 	return 0;
 }
 
-/* As gcc would without real-ld: the one that -fuse-ld names, in the compiler's folders and then on PATH. */
+/*
+ * Finds the linker as gcc would without real-ld: the one that -fuse-ld names, in the compiler's folders and
+ * then on PATH.
+ */
 static char *find_linker(void)
 {
 	const char *options = setting("COLLECT_GCC_OPTIONS") ?: "", *compiler = setting("COLLECT_GCC") ?: "";

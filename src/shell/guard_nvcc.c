@@ -7,7 +7,7 @@
 #include "shell/activation.h"
 #include "shell/guard.h"
 
-/* Build tools and people may ask any nvcc about itself. */
+/* Build tools and users may ask any nvcc for its version or help, so such commands are always allowed. */
 static bool only_asks(const struct strv *argv)
 {
 	static const char *const questions[] = {

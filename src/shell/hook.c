@@ -9,7 +9,10 @@
 
 /* The memo is "HASH:NAME=ENTRY:NAME=ENTRY...". Its separator is PATH's, which no entry holds. */
 
-/* The hook leaves a CUDA_HOME that conda or a module has set: it could not restore the user's old value. */
+/*
+ * The hook does not change a CUDA_HOME that conda or a module has set, because it could not restore the
+ * user's old value.
+ */
 static char *note_other_home(const struct activation *wanted, const struct strv *env, const char *name,
 			     enum shell shell)
 {
@@ -23,7 +26,7 @@ static char *note_other_home(const struct activation *wanted, const struct strv 
 				 : "eval \"$(cudaenv env)\"");
 }
 
-/* The activation of conda's cuda-nvcc sets flags that no order of PATH undoes. */
+/* Activating conda's cuda-nvcc sets compiler flags, which reordering PATH cannot undo. */
 static char *note_conda_flags(const struct prefix *prefix)
 {
 	const char *conda = setting("CONDA_PREFIX"), *flags = setting("CXXFLAGS");
@@ -37,7 +40,10 @@ static char *note_conda_flags(const struct prefix *prefix)
 			 prefix->name, conda);
 }
 
-/* A selection that fails never falls through to another version: it selects an nvcc that refuses. */
+/*
+ * A selection that fails never falls through to another version: it selects a placeholder nvcc that prints
+ * the error.
+ */
 static char *find_wanted(const struct roots *roots, const struct strv *env, enum shell shell, bool afresh,
 			 struct selection *selection, struct activation *wanted)
 {
@@ -52,8 +58,10 @@ static char *find_wanted(const struct roots *roots, const struct strv *env, enum
 		       ?: note_conda_flags(&selection->prefix) ?: selection_override_note(roots, selection);
 }
 
-/* conda and modules put their own nvcc before ours. Only the order changes, so that their undoing still
- * works. */
+/*
+ * conda and modules put their own nvcc before ours. Only the order changes, so that deactivating them still
+ * works.
+ */
 static char *overtake_other_nvcc(const struct activation *wanted, struct strv *env)
 {
 	const char *ours = activation_value(wanted, "PATH");

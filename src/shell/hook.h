@@ -1,9 +1,9 @@
 /*
  * One step of the prompt hook: bring the shell's environment in line with the selected version.
  *
- * The shell keeps a memo for the hook in a variable that it does not export. It holds the last
- * message, so that each is given once, and the list entries that the hook has added, since
- * virtualenv and direnv put back old copies of PATH in which those live on.
+ * The shell keeps a memo for the hook in a variable that it does not export. It holds the last message, so
+ * that each is shown only once. It also holds the list entries that the hook has added, because virtualenv
+ * and direnv restore old copies of PATH that still contain them.
  */
 #pragma once
 

@@ -1,6 +1,6 @@
 /*
- * Where the selected version has no nvcc, plain `nvcc` must not be another toolkit's. A folder in the user's
- * cache then stands in for the toolkit: its bin/nvcc is a shim, which says what is missing.
+ * If the selected version has no nvcc, running `nvcc` must not start another toolkit's. A placeholder folder
+ * in the user's cache is then used as the toolkit: its bin/nvcc is a shim, which says what is missing.
  */
 #pragma once
 

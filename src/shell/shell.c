@@ -22,7 +22,10 @@ int shell_parse(const char *name, enum shell *shell, struct error *err)
 	return error_hint(err, "the shells are bash, zsh, fish, sh, tcsh, powershell and cmd");
 }
 
-/* In ASCII alone: PowerShell takes curly quotes for quotes, and decodes our output as the console says. */
+/*
+ * Uses only ASCII, because PowerShell treats curly quotes as quotes, and decodes our output with the
+ * console's encoding.
+ */
 static void quote_for_powershell(struct strbuf *out, const char *text)
 {
 	strbuf_puts(out, "\"");

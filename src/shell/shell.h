@@ -1,4 +1,7 @@
-/* Writing shell code. Values are worked out here and printed as literals, so they stay text. */
+/*
+ * Generates shell code. Values are computed here and printed as quoted literals, so the shell never
+ * interprets them.
+ */
 #pragma once
 
 #include "base/error.h"
@@ -26,13 +29,13 @@ void shell_list_changes(struct strv *names, const struct strv *env);
 /* Adds `text`, which may be NULL, to a hash that starts at 0. It only tells whether something has changed. */
 uint32_t shell_hash(uint32_t hash, const char *text);
 
-/* What the user is to paste is written for this system's usual shell. */
+/* Commands for the user to paste are written for this system's usual shell. */
 extern const struct shell_idioms {
 	const char *usual;
 	const char *init, *apply; /* the commands that set up the hook, and that apply the selection once */
 } shell_idioms;
 
-/* Quoted only where it must be. */
+/* Quotes a word for the shell, only if that is necessary. */
 char *shell_word(const char *text);
 /* The command that gives each of the variables that value; NULL unsets. */
 char *shell_setting(const char *const *names, const char *value);

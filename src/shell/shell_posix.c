@@ -1,4 +1,4 @@
-/* Commands for the user to paste, in the words of sh. */
+/* Commands for the user to paste, in sh syntax. */
 #include "base/text.h"
 #include "shell/shell.h"
 

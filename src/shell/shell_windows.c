@@ -1,4 +1,4 @@
-/* Commands for the user to paste, in the words of PowerShell. */
+/* Commands for the user to paste, in PowerShell syntax. */
 #include "base/text.h"
 #include "shell/shell.h"
 

@@ -42,7 +42,7 @@ static int select_here(struct shim *shim, const struct roots *roots, bool only_c
 	/* The guard need not read the pin again. */
 	if (activation.guarded)
 		text_replace(&activation.guarded, xstrdup(GUARD_ANYWHERE));
-	/* The profile names lib, which only our own prefixes are sure to have. */
+	/* nvcc.profile refers to lib, which only our own prefixes are sure to have. */
 	activation.for_nvcc = only_compiles && !prefix->receipt.adopted && !prefix->receipt.plan.base;
 	if (activation_init(&activation, prefix, err) < 0)
 		return -1;

@@ -9,7 +9,8 @@ struct shim {
 	struct strv argv; /* starts with the real program's path */
 };
 
-/* `argv` starts with the shim's own name. Refuses to compile in a folder that is set up for another toolkit.
+/*
+ * `argv` starts with the shim's own name. Refuses to compile in a folder that is set up for another toolkit.
  */
 must_check int shim_resolve(struct shim *shim, const struct roots *roots, char *const *argv,
 			    struct error *err);

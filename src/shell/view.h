@@ -29,7 +29,8 @@ char *view_prepare(const struct prefix *prefix);
 /* Fills `folder` as the view of a version that is not installed: its guard stops every CUDA build. */
 must_check int view_prepare_empty(const char *folder, struct error *err);
 /*
- * Gives a toolkit whose bin/nvcc is NVIDIA's own program a twin, made of links, whose bin/nvcc is a launcher.
- * Returns its path; NULL if the toolkit has a launcher already, or the twin cannot be made.
+ * For a toolkit whose bin/nvcc is NVIDIA's own program, creates a twin: a tree of links to the toolkit in
+ * which bin/nvcc is cudaenv's launcher. Returns its path, or NULL if the toolkit already has a launcher or
+ * the twin cannot be created.
  */
 char *view_prepare_twin(const struct prefix *prefix);

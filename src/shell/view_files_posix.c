@@ -33,7 +33,8 @@ static int put_text(const char *folder, const char *name, const char *text, mode
 	return text_is(old, text) ? 0 : file_replace(path, text, strlen(text), mode, err);
 }
 
-/* Makes `folder` hold a link to each of `targets`, and no other links. Of two with one name, the first wins.
+/*
+ * Makes `folder` hold a link to each of `targets`, and no other links. Of two with one name, the first wins.
  */
 static int put_links(const char *folder, const struct strv *targets, struct error *err)
 {
@@ -84,7 +85,8 @@ static int link_libraries(const char *view, const struct prefix *prefix, struct 
 	path_glob(&targets, libraries, "lib*");
 	/* These two belong to the driver, which a login node does not have. */
 	path_glob(&targets, prefix->path, "{lib64,lib}/stubs/lib{cuda,nvidia-ml}.so");
-	/* gcc puts a folder before the system's only if it is named as theirs are: lib, or on Red Hat lib64.
+	/*
+	 * gcc puts a folder before the system's only if it is named as theirs are: lib, or on Red Hat lib64.
 	 */
 	return put_links(folder, &targets, err) < 0 ? -1 : put_link(view, "lib64", "lib", err);
 }

@@ -1,4 +1,4 @@
-/* Where a view lies, and whether it is up to date. Every prompt checks that, in four system calls. */
+/* Where a view is stored, and whether it is up to date. Every prompt checks that, in four system calls. */
 #include "base/folder.h"
 #include "base/path.h"
 #include "select/program.h"
@@ -15,7 +15,7 @@
 
 /* What a view was made from. An empty file records it, as its name and its modification time. */
 struct stamp {
-	char name[32];          /* has a hash of the toolkit's path, so that a moved prefix gets new links */
+	char name[32];          /* includes a hash of the toolkit's path, so a moved prefix gets new links */
 	struct timespec newest; /* of the toolkit's folders of headers and libraries */
 };
 
@@ -112,7 +112,7 @@ static char *private_temporary_folder(void)
 	return take(folder);
 }
 
-/* Takes `cache`, which may be NULL. */
+/* Takes ownership of `cache`, which may be NULL. */
 static char *update_in_cache(char *cache, const struct prefix *prefix, const struct stamp *stamp)
 {
 	auto_free char *view =

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 enum {
-	/* Tokens that change with every job must not pile up. */
+	/* Limit the number of stored addresses, because a token may change with every job. */
 	MOST_PER_HOST = 8
 };
 

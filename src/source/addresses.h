@@ -15,7 +15,7 @@ char *addresses_private_path(const char *name);
 /* Replaces a file in that folder. */
 must_check int addresses_write_private(const char *path, const char *text, struct error *err);
 
-/* Adds the stored addresses that are shown as `shown`, the newest first. */
+/* Adds the stored addresses whose displayed form is `shown`, the newest first. */
 void addresses_find(const char *shown, struct strv *found);
 /* Stores addresses, as they would be written in a list of sources. */
 must_check int addresses_store(const struct strv *addresses, struct error *err);

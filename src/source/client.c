@@ -15,7 +15,7 @@ enum {
 
 #define MASK "***"
 
-/* The part of a path that exists on this machine cannot be a URL's. */
+/* A path that exists on this machine is not part of a URL, so the part that exists is safe to show. */
 static char *shown_path(const char *path)
 {
 	auto_free char *existing = path_is_absolute(path) ? path_existing_ancestor(path) : NULL;
@@ -94,7 +94,7 @@ static char *without_colours(const char *text)
 	return plain;
 }
 
-/* Clients also call a channel by one part of its path. */
+/* Clients may also refer to a channel by a single component of its path. */
 static void list_secrets(const char *base, struct strv *secrets)
 {
 	auto_free char *shown = url_redact(base);

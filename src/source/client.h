@@ -1,4 +1,4 @@
-/* What the sources that work through another program share. */
+/* Code shared by the sources that download through a client program, such as conda or pip. */
 #pragma once
 
 /*

@@ -91,7 +91,7 @@ static int look(struct client_fetch *client_fetch, const char *folder, int depth
 	return 0;
 }
 
-/* What the client has unpacked goes at once, or the store's sync would write it to the disk. */
+/* Deletes what the client has unpacked right away. Otherwise the store's sync would write it to disk. */
 static void dismiss(struct client_fetch *client_fetch)
 {
 	scoped(strv) left = {0};

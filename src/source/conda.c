@@ -1,4 +1,5 @@
-/* conda-forge as a source. It has CUDA minors, not releases, and splits each component into several packages.
+/*
+ * conda-forge as a source. It has CUDA minors, not releases, and splits each component into several packages.
  */
 #include "source/conda.h"
 #include "base/path.h"
@@ -116,7 +117,7 @@ const struct source_kind conda_kind = {
 	.catalog_column = "conda",
 	.statics = STATICS_APART,
 	.knows_minors = true,
-	/* The packages, and its own unpacked copy of them. */
+	/* Room for the packages, and for the client's unpacked copy of them. */
 	.client_room = 300,
 	.open = open_conda,
 	.releases = list_releases,

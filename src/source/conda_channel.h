@@ -1,4 +1,4 @@
-/* One channel as the client sees it: what it has, and getting that. */
+/* Searches and downloads from one conda channel, through the client. */
 #pragma once
 
 #include "model/catalog.h"
@@ -18,7 +18,7 @@ struct conda_channel {
 	struct conda_client client;
 	const struct table *catalog;
 
-	/* The answers so far, since each search takes a second or more. */
+	/* Cached search results, because each search takes a second or more. */
 	const struct platform *platform;
 	struct strv usable; /* the names of all packages in the catalog */
 	struct strv searched;

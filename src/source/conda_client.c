@@ -24,7 +24,7 @@ static char *find_program(void)
 			?: xstrdup(setting("MAMBA_EXE") ?: setting("CONDA_EXE"));
 }
 
-/* conda-forge is taken from the first of the user's channels that is it or a mirror of it. */
+/* Uses the first of the user's channels that is conda-forge or a mirror of it. */
 static void find_mirror(struct conda_client *client, json_t *channels)
 {
 	for (size_t i = 0; i < json_array_size(channels); i++) {
@@ -73,7 +73,7 @@ int conda_client_find(struct conda_client *client, struct error *err)
 		error_of(err, ERROR_UNREACHABLE, "there is no conda client on PATH");
 		return error_hint(err, "install micromamba, mamba or conda, or name a mirror with --source");
 	}
-	/* mamba 1 speaks as conda does, and a wrapper may have any name. */
+	/* mamba 1 has the same interface as conda, and a wrapper may have any name. */
 	if (!text_is(path_name(client->program), "conda") && ask_settings(client, CONDA_MAMBA, err) < 0)
 		return -1;
 	return client->dialect ? 0 : ask_settings(client, CONDA_CONDA, err);
@@ -83,7 +83,7 @@ void conda_client_command(const struct conda_client *client, const char *const *
 			  const struct platform *platform, const char *cache, struct strv *argv,
 			  struct strv *env)
 {
-	/* An environment of links into its cache would not outlive that. */
+	/* An environment made of links into the client's cache would break when that cache is deleted. */
 	static const char *const turned_off[] = {"CONDA_REGISTER_ENVS",   "MAMBA_REGISTER_ENVS",
 						 "CONDA_ALWAYS_SOFTLINK", "MAMBA_ALWAYS_SOFTLINK",
 						 "CONDA_ALLOW_SOFTLINKS", "MAMBA_ALLOW_SOFTLINKS"};
@@ -93,7 +93,7 @@ void conda_client_command(const struct conda_client *client, const char *const *
 	strv_add(argv, "--json");
 	if (!client->has_own_channels)
 		strv_add_all(argv, ARGV("--override-channels", "-c", client->channel ?: FORGE));
-	/* The user's pins and favourite packages are for their environments. */
+	/* The user's pinned and default packages apply only to their own environments. */
 	if (text_is(arguments[0], "create") && client->dialect)
 		strv_add_all(argv, ARGV("--no-pin",
 					client->dialect == CONDA_CONDA ? "--no-default-packages" : NULL));
@@ -154,7 +154,7 @@ void conda_client_clear(struct conda_client *client)
 	strv_clear(&client->caches);
 }
 
-/* `news` is what the user is told if it takes long; it may be NULL. */
+/* `news` is shown to the user if the client takes long; it may be NULL. */
 static int run_client(struct conda_client *client, const char *const *arguments,
 		      const struct platform *platform, const char *cache, const char *news,
 		      struct process *run, struct error *err)

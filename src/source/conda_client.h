@@ -1,6 +1,6 @@
 /*
- * The user's own micromamba, mamba or conda, which knows their mirrors and tokens. cudaenv names the
- * channel conda-forge and holds no address of it.
+ * The user's own micromamba, mamba or conda, which knows their mirrors and tokens. cudaenv names the channel
+ * conda-forge and does not hard-code its address.
  *
  * The least that a client must do is `search PATTERN --json` and `create --download-only
  * NAME=VERSION=BUILD...`. We use more only if it also reports its settings.
@@ -23,11 +23,11 @@ struct conda_client {
 	char *channel; /* a name, a URL with any credentials, or a folder */
 	struct reporter *reporter;
 
-	/* Found out when it is first needed. */
+	/* Detected when it is first needed. */
 	char *program;
 	enum conda_dialect dialect;
 	struct strv caches;    /* the user's */
-	bool has_own_channels; /* it masks a secret in its mirror's URL, so we name no channel */
+	bool has_own_channels; /* it masks a secret in its mirror's URL, so we pass no channel */
 };
 
 /* ERROR_UNREACHABLE without a client. */
@@ -36,9 +36,9 @@ must_check int conda_client_find(struct conda_client *client, struct error *err)
 void conda_client_command(const struct conda_client *client, const char *const *arguments,
 			  const struct platform *platform, const char *cache, struct strv *argv,
 			  struct strv *env);
-/* All that a run has said of its failure. It may hold secrets. */
+/* Returns all the error output of a failed run. It may contain secrets. */
 char *conda_client_complaint(const struct process *run);
-/* "CLIENT could not TASK", with the complaint. */
+/* Sets the error "CLIENT could not TASK", followed by the client's error output. */
 int conda_client_failure(const struct conda_client *client, const struct process *run, enum error_kind kind,
 			 const char *task, struct error *err);
 void conda_client_clear(struct conda_client *client);

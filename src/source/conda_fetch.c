@@ -11,7 +11,7 @@ static const char *asked_as(const struct client_file *client_file)
 	return text_after(client_file->archive->location, CONDA_SCHEME);
 }
 
-/* The name of its file, less the ending. */
+/* The package's file name, without the extension. */
 static char *stem_of(const struct client_file *client_file)
 {
 	struct strbuf stem = {0};
@@ -50,7 +50,10 @@ static void list_folders(const struct conda_channel *channel, const struct platf
 	}
 }
 
-/* A lock may have come with a clone. It must not name just any package, an option or an address. */
+/*
+ * A lock may come from a cloned repository, so it must not be able to name an arbitrary package, an option or
+ * an address.
+ */
 static bool is_listed(const struct conda_channel *channel, const struct platform *platform,
 		      const struct client_file *client_file)
 {
@@ -64,7 +67,7 @@ static bool is_listed(const struct conda_channel *channel, const struct platform
 	return false;
 }
 
-/* A damaged file in a cache is passed over, and left as it is. */
+/* A damaged file in a cache is skipped, and left unchanged. */
 static int look_on_this_machine(const struct conda_channel *channel, struct client_fetch *client_fetch,
 				struct error *err)
 {
@@ -102,8 +105,9 @@ static char *address_of(const struct conda_channel *channel, const struct client
 
 		auto_free char *parent = path_parent(package->url);
 		/*
-		 * A client fetches nothing that it has unpacked from the same address, even if the file has
-		 * been cleaned away since. The server sees no difference.
+		 * A client does not download a package that it has already unpacked from the same address,
+		 * even if the archive has since been deleted. Varying the address avoids that, and the server
+		 * sees no difference.
 		 */
 		auto_free char *tail =
 			xasprintf("%s%s/%s", channel->way == CONDA_BY_OTHER_SPELLING ? "again/../" : "",

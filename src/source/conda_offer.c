@@ -8,7 +8,7 @@
 struct judge {
 	const struct query *query;
 	const char *lead;  /* the package whose version is the library's */
-	int driver_branch; /* the least that compat libraries must have */
+	int driver_branch; /* the minimum branch of the compat libraries */
 };
 
 static bool accepts(const struct conda_package *package, struct version cuda)
@@ -29,7 +29,10 @@ static int merit(const struct conda_package *package, const void *context)
 	if (judge->lead)
 		return accepts(package, query->cuda) &&
 		       (!text_is(package->name, judge->lead) || version_matches(version, query->release));
-	/* Numbered as the driver is. The nearest branch is the one that most kernel modules admit. */
+	/*
+	 * These packages have driver version numbers. The nearest branch is the one that most kernel modules
+	 * support.
+	 */
 	if (text_is(package->name, "cuda-compat-impl"))
 		return judge->driver_branch && version.part[0] >= judge->driver_branch &&
 				       version.part[0] < judge->driver_branch + 1000
@@ -37,7 +40,7 @@ static int merit(const struct conda_package *package, const void *context)
 			       : 0;
 	if (text_is(package->name, "cudatoolkit") || !package->cuda_below.count)
 		return version_matches(version, query->release);
-	/* nvJitLink accepts earlier minors too; a package is of the last minor that it accepts. */
+	/* nvJitLink accepts earlier minors too; a package belongs to the last minor that it accepts. */
 	return version_compare(package->cuda_below, next_minor) == 0;
 }
 
@@ -49,7 +52,10 @@ static bool has_candidate(const struct conda_choice *choice, const char *name)
 	return false;
 }
 
-/* conda-forge compiles these itself. Its repacks of NVIDIA's binaries need less than they say. */
+/*
+ * conda-forge compiles these itself. Its repackaged NVIDIA binaries work with an older libstdc++ than they
+ * declare.
+ */
 static int least_gcc(const struct conda_package *package)
 {
 	vec_each (text, &package->depends) {
@@ -77,7 +83,10 @@ static int add_package(const struct source *source, const struct conda_package *
 	return component_check(source_add_offer(source, wanted, found, offered), err);
 }
 
-/* A library's part that the others do not ask for must have its version: releases are divided differently. */
+/*
+ * An optional part that no other part depends on must have the library's version, because releases are split
+ * into different packages.
+ */
 static bool choose_optional(struct conda_choice *choice, const struct strv *others, const char *name)
 {
 	const struct judge *judge = choice->context;
@@ -92,7 +101,10 @@ static bool choose_optional(struct conda_choice *choice, const struct strv *othe
 	return conda_choose(choice, &goal);
 }
 
-/* Returns 1 if conda-forge has the component whole: without its headers, say, it would be a wrong one. */
+/*
+ * Returns 1 if conda-forge has the complete component. A partial one, for example without headers, must not
+ * be offered.
+ */
 static int offer_component(struct source *source, struct conda_choice *choice, const struct component *wanted,
 			   struct components *offered, struct error *err)
 {
@@ -141,7 +153,9 @@ static int offer_component(struct source *source, struct conda_choice *choice, c
 	return 1;
 }
 
-/* All searches come first, since a later one moves the packages that a choice points to. */
+/*
+ * Run all searches first, since a later search would invalidate the pointers to packages that a choice holds.
+ */
 static int search_wanted(struct source *source, const struct query *query, struct error *err)
 {
 	vec_each (wanted, query->wanted) {
@@ -192,7 +206,7 @@ int conda_offer(struct source *source, const struct query *query, struct compone
 	vec_each (wanted, query->wanted) {
 		int whole = offer_component(source, &choice, wanted, &found, err);
 
-		/* A minor whose compiler or runtime is only partly there is not there. */
+		/* A minor version with an incomplete compiler or runtime counts as unavailable. */
 		if (whole < 0 || (!whole && query->release.part[0] >= 12 &&
 				  text_matches(wanted->name, "cuda_nvcc cuda_cudart")))
 			return whole;

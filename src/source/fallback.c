@@ -3,7 +3,7 @@
 
 struct round {
 	struct error failure; /* the one to report if no source does better */
-	struct error last;    /* why the source before this one did not serve */
+	struct error last;    /* why the previous source failed */
 	bool answered, asked;
 };
 

@@ -81,7 +81,7 @@ int files_add_library(const char *path, const char *name, struct components *com
 	return add_file(path, (struct component){.name = (char *)name}, components, err);
 }
 
-/* A lock knows a user's file by its name and hash alone, so only the user can say where it is. */
+/* A lock records only a local file's name and hash, so only the user can say where it is. */
 static int fetch(struct source *source, struct client_fetch *client_fetch, struct error *err)
 {
 	const struct component *archive = client_fetch->items->archive;

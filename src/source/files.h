@@ -1,4 +1,4 @@
-/* Files that the user has, recognised by their content whatever their names. */
+/* Local files that the user supplies, recognised by their contents and not by their names. */
 #pragma once
 
 #include "model/plan.h"

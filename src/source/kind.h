@@ -10,12 +10,12 @@
 
 struct source;
 
-/* One release of one product, as it is asked of a source. */
+/* A request to a source for one release of one product. */
 struct query {
 	const char *product; /* "cuda", or a library's name */
 	const char *label;   /* the release as the source spells it, such as 25.03.0 */
 	struct version release;
-	struct version cuda; /* the toolkit that it is to serve */
+	struct version cuda; /* the toolkit that it must work with */
 	const struct platform *platform;
 	const struct components *wanted; /* names and options */
 	const struct components *held;   /* what the offer must agree with; may be NULL */
@@ -24,29 +24,33 @@ struct query {
 
 enum statics {
 	STATICS_INSIDE, /* a component's archive has its large static libraries too */
-	STATICS_APART,  /* they are archives of their own, offered for a wish with `with_static` */
+	STATICS_APART,  /* they are separate archives, offered when a wanted component has `with_static` */
 	STATICS_NONE,
 };
 
 struct source_kind {
-	/* What its archives' locations start with. The name of its source is that without the colon. NULL for
-	 * the one whose locations are relative paths. */
+	/*
+	 * The prefix of its archives' locations, such as "conda:". Without the colon, it is the source's
+	 * name. NULL for the kind whose locations are relative paths.
+	 */
 	const char *scheme;
 	const char *catalog_column; /* names its packages for each component; NULL if it may have any */
 	enum statics statics;
 	bool is_complete;     /* authoritative: if it lacks a component of a release, don't ask the others */
-	bool knows_minors;    /* it has X.Y versions only, so it cannot promise an X.Y.Z */
+	bool knows_minors;    /* it has X.Y versions only, so it cannot provide an exact X.Y.Z */
 	bool is_incidental;   /* don't report that it lacks something */
 	bool hashes_contents; /* its hashes are of installed contents, not of files: see unpack/installed.h */
-	int client_room;      /* the disk that its client fills, in percent of the archives' size */
+	int client_room;      /* the disk space that its client needs, in percent of the archives' size */
 
 	/* Returns 1 if a word of the list of sources is of this kind, and sets at least `source->shown`. */
 	int (*open)(struct source *source, const char *word, struct error *err);
 	/* Adds the labels of a product's releases, in any order. */
 	int (*releases)(struct source *source, const char *product, const struct platform *platform,
 			struct strv *labels, struct error *err);
-	/* Optional, where that is much cheaper than `releases`: sets `newest` to the newest CUDA release that
-	 * starts with `asked`, or leaves it empty. */
+	/*
+	 * Optional, for kinds that can do this much faster than `releases`: sets `newest` to the newest CUDA
+	 * release that starts with `asked`, or leaves it empty.
+	 */
 	int (*newest_toolkit)(struct source *source, struct version asked, const struct platform *platform,
 			      struct version *newest, struct error *err);
 	/* Adds those of the wanted components that the release has for this platform and toolkit, which may

@@ -11,7 +11,7 @@ enum {
 	MOST_VALUES = 50000
 };
 
-/* At least as many as the JSON text has. */
+/* Returns an upper bound on the number of values in the JSON text. */
 static size_t count_values(struct bytes json)
 {
 	size_t count = 1;
@@ -56,7 +56,7 @@ static int add_artifact(const struct source *source, const struct query *query,
 	else if (size && !text_to_count(json_string_value(size) ?: "", &found.size))
 		return error_set(err, "the size of %s is not a number", wanted->name);
 
-	/* An address, in which ".." is in order. It never becomes a path that is written to. */
+	/* This is an address, so ".." is allowed. It is never used as a path to write to. */
 	auto_free char *joined = xasprintf("%s/redist/%s", query->product, path);
 	auto_free char *location = path_normalize(joined);
 
@@ -117,7 +117,7 @@ int manifest_offer(const struct source *source, const struct strbuf *text, const
 		json_t *entry = json_object_get(manifest, wanted->name);
 		json_t *artifact = find_artifact(json_object_get(entry, query->platform->name), query);
 
-		/* To CUDA 13.1.0 the compat libraries of all but Jetson are in the driver's archive. */
+		/* Up to CUDA 13.1.0, the compat libraries are in the driver's archive, except for Jetson. */
 		if (!artifact && text_is(wanted->name, FORWARD_COMPAT_COMPONENT) && query->platform->target) {
 			entry = json_object_get(manifest, "nvidia_driver");
 			artifact = find_artifact(json_object_get(entry, query->platform->name), query);

@@ -14,7 +14,7 @@ enum {
 	REFUSED
 };
 
-/* An environment that merely lies in the project is never run: it may have come with a clone. */
+/* An environment that is merely inside the project is never run: it may come from a cloned repository. */
 static void list_pythons(struct strv *pythons)
 {
 	scoped(python) python = {0};

@@ -1,4 +1,4 @@
-/* From the name that a receipt has for a source, back to the source. */
+/* Finds a source from the name that a receipt records for it. */
 #include "base/path.h"
 #include "source/addresses.h"
 #include "source/redist.h"
@@ -42,7 +42,7 @@ static bool is_listed(const struct sources *sources, const char *shown)
 	return false;
 }
 
-/* A bare word that no kind knows, such as "adopted", would be taken for a folder. */
+/* A bare word that no kind knows, such as "adopted", would be mistaken for a folder. */
 static void add_first(struct sources *sources, const char *word, bool is_candidate)
 {
 	scoped(source) opened = {.is_candidate = is_candidate};
@@ -85,7 +85,7 @@ void sources_put_first(struct sources *sources, const char *shown)
 	size_t moved = 0;
 
 	add_named(sources, shown);
-	/* From the last, so that several with that name keep their order. */
+	/* In reverse order, so that several sources with that name keep their order. */
 	for (size_t i = sources->len; i-- > moved;)
 		if (text_is(sources->items[i].shown, shown)) {
 			move_to_front(sources, &sources->items[i++]);

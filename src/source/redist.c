@@ -18,7 +18,7 @@ static bool is_nvidia(const struct source *source)
 	return text_is(source->shown, "nvidia");
 }
 
-/* A file's name is a hash of the base, against which a weak secret could be guessed. */
+/* A cache file's name is a hash of the base URL, so a weak secret in the URL could be guessed from it. */
 static bool needs_private_cache(const struct source *source)
 {
 	auto_free char *shown = url_redact(source->base);
@@ -120,7 +120,7 @@ static int list_manifests(struct source *source, const char *product, struct str
 		return -1;
 	if (!url_is_remote(address))
 		index_scan_folder(address, &labels);
-	/* cuDNN's four-part labels are older twins of its three-part ones. */
+	/* cuDNN's four-part labels are older duplicates of its three-part ones. */
 	vec_each (label, &labels)
 		if (!legacy_covers(product, version_of(*label)) &&
 		    !(text_is(product, "cudnn") && version_of(*label).count > 3))
@@ -130,7 +130,7 @@ static int list_manifests(struct source *source, const char *product, struct str
 
 /*
  * Buckets answer 403 for what they lack. If a mirror shows its toolkits and refuses another product, and
- * there are other sources to ask, it is passed over.
+ * there are other sources to ask, it is skipped.
  */
 static bool may_pass_over(struct source *source, const char *product, const struct error *failure)
 {
@@ -153,7 +153,10 @@ static int list_releases(struct source *source, const char *product, const struc
 	return 0;
 }
 
-/* An exact release is asked for before the index is, which alone can show that a refusal means absence. */
+/*
+ * An exact release is requested before the index, but only the index can show that a refusal means "not
+ * found".
+ */
 static bool is_absent(struct source *source, const struct query *query, const struct error *failure)
 {
 	scoped(strv) labels = {0};
@@ -195,7 +198,7 @@ static int offer_from_manifest(struct source *source, const struct query *query,
 	return keep(source, location, &text, err);
 }
 
-/* From CUDA 13.4 the compat libraries have manifests of their own, numbered as the driver is. */
+/* From CUDA 13.4 the compat libraries have manifests of their own, with driver version numbers. */
 static int offer_compat(struct source *source, const struct query *toolkit, struct components *offered,
 			struct error *err)
 {
@@ -210,7 +213,7 @@ static int offer_compat(struct source *source, const struct query *toolkit, stru
 	if (list_releases(source, query.product, query.platform, &labels, err) < 0)
 		return -1;
 	version_sort(&labels);
-	/* The newest of the nearest branch, which most kernel modules admit. */
+	/* Take the newest release of the nearest branch, which most kernel modules support. */
 	vec_each (label, &labels) {
 		struct version version = version_of(*label);
 

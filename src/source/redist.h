@@ -1,4 +1,4 @@
-/* NVIDIA's site, or a mirror of its layout. Manifests are cached for when it is out of reach. */
+/* NVIDIA's site, or a mirror of its layout. Manifests are cached for use when it is unreachable. */
 #pragma once
 
 #include "source/source.h"

@@ -45,7 +45,10 @@ static bool is_open(const struct routes *routes, const struct source *source, co
 	return address && !strv_has(&routes->closed, is_own(source, archive) ? address : source->base);
 }
 
-/* Among the sources that have an open address for it; without `routes`, among those of its kind. */
+/*
+ * Searches the sources whose address for the archive has not failed; without `routes`, the sources of its
+ * kind.
+ */
 static struct source *find_best(const struct sources *sources, const struct routes *routes,
 				const struct component *archive)
 {

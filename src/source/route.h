@@ -1,6 +1,6 @@
 /*
- * Which source an archive is fetched from. Its hash is known, so any source that has those bytes will do,
- * and each is tried in turn. A mirror may also have copies of what a client would fetch.
+ * Which source an archive is fetched from. Its hash is known, so any source that has an identical file can be
+ * used, and each is tried in turn. A mirror may also have copies of what a client would fetch.
  */
 #pragma once
 

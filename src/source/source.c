@@ -3,7 +3,7 @@
 
 #define DEFAULT_SOURCES "nvidia conda pypi"
 
-/* redist is last, since it takes any word for a folder. */
+/* redist is last, since it accepts any word as a folder name. */
 static const struct source_kind *const kinds[] = {&conda_kind, &venv_kind, &wheels_kind, &files_kind,
 						  &redist_kind};
 
@@ -44,7 +44,7 @@ int sources_init(struct sources *sources, const char *list, struct reporter *rep
 	sources->reporter = reporter;
 	catalog_load(&sources->catalog);
 	strv_split(&lines, list, "\r\n");
-	/* A folder's name may have spaces, and a password or a query commas. */
+	/* A folder's name may contain spaces, and a password or a query may contain commas. */
 	vec_each (line, &lines) {
 		auto_free char *path = url_to_path(*line);
 

@@ -1,4 +1,4 @@
-/* The user's list of sources, and asking them in turn. kind.h has what each can do. */
+/* The user's list of sources, which are queried in order. kind.h describes what each kind can do. */
 #pragma once
 
 #include "model/plan.h"
@@ -25,7 +25,7 @@ struct sources {
 	bool offline;
 	struct strv recalled; /* the names that have been looked up in the stored addresses */
 	char *cache;          /* a folder for manifests; may be NULL */
-	bool writes_cache;    /* only under the root's lock */
+	bool writes_cache;    /* only while holding the data directory's lock */
 	struct table catalog;
 	struct reporter *reporter;
 };
@@ -42,7 +42,7 @@ void sources_remember(const struct sources *sources, const struct plan *plan);
 /* Keeps the sources that a mirror can copy, and says whether one is left. */
 bool sources_keep_copyable(struct sources *sources);
 void sources_clear(struct sources *sources);
-/* One source beside the list. */
+/* Opens a single source that is not in the list. */
 must_check int source_open(const struct sources *sources, const char *word, struct source *source,
 			   struct error *err);
 void source_clear(struct source *source);
@@ -50,7 +50,10 @@ void source_clear(struct source *source);
 #define SOURCE_UNREACHABLE_HINT "check the network or https_proxy, or name a mirror or 'conda' with --source"
 
 struct question {
-	/* Returns 1 if that settles it, and 0 if the next source is to be asked for the rest. */
+	/*
+	 * Returns 1 if this source answered the question fully, and 0 if the next source should be asked for
+	 * the rest.
+	 */
 	int (*ask)(struct source *source, void *context, struct error *err);
 	void *context;
 	bool needs_exact_release;
@@ -58,8 +61,8 @@ struct question {
 };
 
 /*
- * Asks each source in turn, for as long as they lack it or cannot be reached; any other failure ends it.
- * Returns 1 if one settled it, and 0 if some answered but none did.
+ * Asks each source in turn. Moves on if a source lacks the item or is unreachable; any other failure stops
+ * the search. Returns 1 if a source answered fully, and 0 if some responded but none answered fully.
  */
 must_check int sources_ask(struct sources *sources, struct question question, struct error *err);
 /* Adds the labels of a product's releases, oldest first. */
@@ -77,7 +80,7 @@ const struct source_kind *source_kind_of(const struct component *archive);
 bool source_has_file(const struct component *archive);
 /* The first source that could have the archive, or NULL. */
 struct source *sources_find(const struct sources *sources, const struct component *archive);
-/* Whether one of them is where the archive came from. */
+/* Whether the archive came from one of these sources. */
 bool sources_gave(const struct sources *sources, const struct component *archive);
-/* Where an archive of a receipt came from, as a source is shown. */
+/* Returns the display name of the source that an archive in a receipt came from. */
 char *source_name_of(const struct component *archive);

@@ -15,7 +15,10 @@ bool uv_is_present(void)
 	return program;
 }
 
-/* Otherwise each run looks for one again, which takes ten times as long as the rest behind pyenv's shims. */
+/*
+ * Otherwise each run searches for an interpreter again. With pyenv's shims, that takes ten times as long as
+ * the rest.
+ */
 static const char *interpreter(struct wheel_index *wheel_index, const char *uv)
 {
 	scoped(process) run = {.errors_apart = true};
@@ -75,7 +78,7 @@ char *uv_installed(const char *target, const char *name)
 	return NULL;
 }
 
-/* uv takes an index that refuses for one that lacks the package, and only adds a hint. */
+/* uv treats an index that refuses access as one that lacks the package, and only adds a hint. */
 static bool was_refused(const struct process *run)
 {
 	return strstr(strbuf_text(&run->errors), "401 Unauthorized") ||

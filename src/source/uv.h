@@ -1,10 +1,10 @@
 /*
- * The user's uv, which serves the source `pypi` where no Python has pip.
+ * The user's uv, which is used for the source `pypi` when no Python has pip.
  *
- * uv has no command that lists a package's versions or saves a wheel. So versions and hashes come from
- * `uv pip compile`, and wheels are installed into a private folder, with uv checking each file's hash.
- * uv always runs in the top folder of the file system: a project's uv.toml, pyproject.toml and .venv may have
- * come with a clone, and must not decide what enters the store.
+ * uv has no command that lists a package's versions or saves a wheel. So versions and hashes come from `uv
+ * pip compile`, and wheels are installed into a private folder, with uv checking each file's hash. uv always
+ * runs in the top folder of the file system: a project's uv.toml, pyproject.toml and .venv may have come with
+ * a clone, and must not decide what enters the store.
  */
 #pragma once
 

@@ -79,7 +79,7 @@ static int compile(struct wheel_index *wheel_index, const char *requirements, co
 	return 1;
 }
 
-/* Asks for the newest version, and then again and again for the one before. */
+/* Asks for the newest version, and then repeatedly for the next older one. */
 static int list_versions(struct wheel_index *wheel_index, const char *name, struct error *err)
 {
 	auto_free char *requirement = xstrdup(name);
@@ -100,7 +100,7 @@ static int list_versions(struct wheel_index *wheel_index, const char *name, stru
 			return error_set(err, "uv's answer names no version of %s", name);
 		text_replace(&requirement, xasprintf("%s<%.*s", name, (int)strcspn(version, "\""), version));
 		uv_read_lock(wheel_index, lock.data);
-		/* A wheel with a hash counts as described, which a bundle is not without its requirements. */
+		/* A wheel with a hash counts as fully described, but a bundle also needs its requirements. */
 		for (size_t i = before; i < wheel_index->len; i++)
 			*wheel_index->items[i].sha256 = '\0';
 	}

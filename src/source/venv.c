@@ -1,7 +1,7 @@
 /*
  * The source `venv`: the wheels that are installed in the Python environment, which is only read. What it
- * offers is copied to the store and serves every project, so the user must have activated or named the
- * environment.
+ * offers is copied to the store and may be used by every project, so the user must have activated or named
+ * the environment.
  */
 #include "base/file.h"
 #include "select/python.h"

@@ -20,7 +20,9 @@ static char *name_of(const struct client_file *client_file)
 	return xstrndup(package_of(client_file), strcspn(package_of(client_file), "="));
 }
 
-/* A lock may have come with a clone. It must not name just any package at the index, or an option. */
+/*
+ * A lock may come from a cloned repository, so it must not be able to name an arbitrary package or an option.
+ */
 static int check_packages(const struct wheel_index *wheel_index, const struct client_fetch *client_fetch,
 			  struct error *err)
 {
@@ -68,7 +70,7 @@ static void look_on(const struct sources *sources, const struct wheel_index_kind
 				client_file->path = xstrdup(wheel->path);
 }
 
-/* Where it was when the plan was made, unless the user now names other places. */
+/* Look where the wheel was when the plan was made, unless the user has now named other sources. */
 static void look_at_origin(const struct sources *sources, struct client_file *client_file)
 {
 	const char *origin = client_file->archive->url;
@@ -177,7 +179,7 @@ static int start_client(struct wheel_index *wheel_index, struct client_fetch *cl
 	return client_fetch_start(client_fetch, (const char *const *)argv.items, NULL, err);
 }
 
-/* After a client has ended with wheels missing. */
+/* Called after a client has exited with wheels still missing. */
 static int go_on(struct wheel_index *wheel_index, struct client_fetch *client_fetch, bool by_contents,
 		 struct error *err)
 {

@@ -78,7 +78,7 @@ static void *read_in_thread(void *context)
 	return NULL;
 }
 
-/* All at once, since a toolkit's are a gigabyte to hash. */
+/* Hashes them all in parallel, since a toolkit's wheels add up to a gigabyte. */
 static int read_details(struct wheel_index *wheel_index, const struct picked_wheels *wheels,
 			struct error *err)
 {

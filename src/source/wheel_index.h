@@ -1,7 +1,7 @@
 /*
  * The wheels that one source has: an index behind pip or uv, a folder, or a Python environment. Each of those
- * fills in a `wheel_index_kind`; which wheels make up a release or a library is decided once for all, in
- * wheels.c.
+ * fills in a `wheel_index_kind`; wheels.c decides, for all of them, which wheels make up a release or a
+ * library.
  */
 #pragma once
 
@@ -16,12 +16,12 @@ struct wheel {
 	char *path;          /* of the file, or of an installed one's dist-info; NULL at an index */
 	bool is_placeholder; /* a source package, whose build would download the wheel from elsewhere */
 
-	/* Known once it is picked. */
+	/* These are set once the wheel has been picked. */
 	char sha256[SHA256_TEXT];
 	int64_t size;
 	struct timespec hashed_at; /* as in struct component */
 	struct strv requires;      /* of a bundle: its Requires-Dist lines */
-	bool is_damaged;           /* then it is never found again */
+	bool is_damaged;           /* if set, searches skip it */
 };
 
 struct picked_wheels {
@@ -31,10 +31,15 @@ struct picked_wheels {
 struct wheel_index;
 
 struct wheel_index_kind {
-	/* Adds the wheels of these names. One that has no `fetch_details` adds all that it has, and is asked
-	 * once. */
+	/*
+	 * Adds the wheels of these names. A kind without `fetch_details` adds all its wheels, and is called
+	 * only once.
+	 */
 	int (*list)(struct wheel_index *wheel_index, const struct strv *names, struct error *err);
-	/* It has one of these two. `fetch_details` adds the newest wheel for each "NAME=VERSION", in full. */
+	/*
+	 * A kind defines one of these two. `fetch_details` adds the newest wheel for each "NAME=VERSION", in
+	 * full.
+	 */
 	int (*read_details)(struct wheel_index *wheel_index, const struct picked_wheels *wheels,
 			    struct error *err);
 	int (*fetch_details)(struct wheel_index *wheel_index, const struct strv *picks, struct error *err);
@@ -56,12 +61,15 @@ struct wheel_index {
 
 extern const struct wheel_index_kind pip_index, folder_index, venv_index;
 
-/* As in a wheel's tags; NULL for a platform that cudaenv takes no wheels for. */
+/* The processor's name in wheel tags, or NULL if cudaenv does not support wheels for this platform. */
 const char *wheel_index_processor(const struct platform *platform);
-/* Forgets what is known of another platform. */
+/* Discards anything cached for another platform. */
 must_check int wheel_index_set_platform(struct wheel_index *wheel_index, const struct platform *platform,
 					struct error *err);
-/* These two may move the wheels. A pick is "NAME=VERSION", where the version may be only the start of one. */
+/*
+ * These two may reallocate the list of wheels, which invalidates pointers into it. A pick is "NAME=VERSION",
+ * where the version may be only the start of one.
+ */
 must_check int wheel_index_list(struct wheel_index *wheel_index, const struct strv *names, struct error *err);
 must_check int wheel_index_pick(struct wheel_index *wheel_index, const struct strv *picks, struct error *err);
 /* The newest real wheel whose version starts with `version`, or NULL. */
@@ -71,7 +79,7 @@ struct wheel *wheel_index_find(const struct wheel_index *wheel_index, const char
 struct wheel *wheel_index_find_pick(const struct wheel_index *wheel_index, const char *pick);
 void wheel_index_clear(struct wheel_index *wheel_index);
 
-/* NULL for a pre-release, or for one of the versions 0.0.* that only hold a name. */
+/* Returns NULL for a pre-release, or for a 0.0.* version, which only reserves the package name. */
 struct wheel *wheel_index_add(struct wheel_index *wheel_index, const char *name, const char *version);
 /* The same by a file's name; NULL also for another platform's. */
 struct wheel *wheel_index_add_file(struct wheel_index *wheel_index, const char *file);

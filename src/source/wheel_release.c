@@ -39,7 +39,7 @@ static bool belongs(const struct wheel_index *wheel_index, const char *component
 	const struct strv *last = &wheel_index->releases.items[wheel_index->releases.len - 1];
 	bool is_anothers = false;
 
-	/* Most are numbered as the toolkit is. */
+	/* Most wheels have the toolkit's version number. */
 	if (version_matches(pinned(wheel_index, last, component), version_cut(version_of(last->items[0]), 2)))
 		return version_matches(version, minor);
 	vec_each (row, &wheel_index->releases) {
@@ -55,7 +55,7 @@ static bool belongs(const struct wheel_index *wheel_index, const char *component
 	return !is_anothers;
 }
 
-/* The newest version of a component that is of that minor; empty if there is none. */
+/* The newest version of a component that belongs to that CUDA minor version; empty if there is none. */
 static struct version newest_of_minor(const struct wheel_index *wheel_index, const char *component,
 				      struct version minor)
 {
@@ -128,7 +128,8 @@ static bool has_minor(const struct strv *labels, struct version minor)
 	return false;
 }
 
-/* The runtime's version gives the minor; a folder may also have been made for a compiler, or for one library.
+/*
+ * The runtime's version gives the minor; a folder may also have been made for a compiler, or for one library.
  */
 static void add_minors(const struct wheel_index *wheel_index, struct strv *minors)
 {
@@ -219,7 +220,7 @@ static struct version choose(const struct wheel_index *wheel_index, struct versi
 
 	if (!pin.version.count)
 		return newest_of_minor(wheel_index, component, version_cut(release, 2));
-	/* Where NVIDIA allows a later one, as of nvJitLink, that is what pip has brought. */
+	/* If NVIDIA allows a later version, as it does for nvJitLink, pip will have installed that one. */
 	if (pin.or_later && !wheel_index->kind->fetch_details &&
 	    !wheel_index_find(wheel_index, name, pin.version) && later &&
 	    version_compare(version_of(later->version), pin.version) > 0)

@@ -86,7 +86,7 @@ static int list_releases(struct source *source, const char *product, const struc
 			   : list_library(source->state, &library_table[library], labels, err);
 }
 
-/* One question to the index gives the release and, with the bundle, what it is made of. */
+/* One query to the index gives the release and, through the bundle, its components. */
 static int newest_toolkit(struct source *source, struct version asked, const struct platform *platform,
 			  struct version *newest, struct error *err)
 {
@@ -197,7 +197,10 @@ static void list_possible(const struct source *source, const struct query *query
 			components_add(wishes, wish);
 }
 
-/* Returns 1 if the compiler's parts may be offered: half a compiler would pass for a whole one. */
+/*
+ * Returns 1 if the compiler's parts may be offered. An incomplete compiler would be mistaken for a complete
+ * one.
+ */
 static int judge_compiler(const struct source *source, const struct query *query,
 			  const struct components *found, struct error *err)
 {
@@ -248,7 +251,7 @@ static int offer_toolkit(struct source *source, const struct query *query, struc
 			return -1;
 	}
 
-	/* An index may have withdrawn a release's nvcc; the release before is then the one to take. */
+	/* An index may have withdrawn a release's nvcc; in that case, use the previous release. */
 	if (wheel_index->kind->fetch_details && components_find(&wishes, "cuda_nvcc") &&
 	    !components_find(&found, "cuda_nvcc"))
 		return 0;

@@ -10,7 +10,7 @@
 
 #define REMOVAL_MARK RECEIPT_FOLDER "/removed"
 
-/* For the files that may be hard links, and for the others. Both try a reflink first. */
+/* The ways to place a file that may be a hard link, and one that may not. Both try a reflink first. */
 struct methods {
 	struct sharing links, copies;
 };
@@ -94,7 +94,9 @@ static int clear_way(const char *folder, const char *relative, struct error *err
 	return lstat(path, &info) == 0 && S_ISDIR(info.st_mode) ? folder_remove(path, err) : 0;
 }
 
-/* Each file is whole and synced before its rename, so that a running compile sees the old one or the new. */
+/*
+ * Each file is complete and synced before its rename, so that a running compile sees the old one or the new.
+ */
 static int add_files(const char *folder, const struct layout *layout, const struct strv *paths,
 		     struct error *err)
 {

@@ -13,7 +13,7 @@
 
 /*
  * Only large libraries and programs are hard links into the store. Other files are copied, because an edit
- * through a hard link reaches every prefix, and headers and scripts are what people edit.
+ * through a hard link changes every prefix, and headers and scripts are what people edit.
  */
 bool assemble_may_hard_link(const struct listed *file);
 /* `receipt->files` is the layout's listing. */

@@ -38,7 +38,7 @@ int audit_find_added(const char *folder, const struct listing *files, struct str
 	return result;
 }
 
-/* Returns 1 if it differs. */
+/* Returns 1 if the file differs from its entry. */
 static int compare(const struct listed *file, const char *path, const struct stat *info, bool thorough,
 		   struct error *err)
 {

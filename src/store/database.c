@@ -82,7 +82,10 @@ int database_open(struct database *database, const char *root, bool writing, str
 	database->path = path_join(root, "inventory.db");
 	if (!writing && !path_exists(database->path))
 		return 0;
-	/* sqlite would make it 0644 whatever the umask, which shuts out the rest of a root's group. */
+	/*
+	 * sqlite would make it 0644 whatever the umask, which would keep the data directory's group from
+	 * writing it.
+	 */
 	if (writing && !path_exists(database->path))
 		close(open(database->path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666));
 

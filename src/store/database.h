@@ -5,7 +5,7 @@
 #include "base/strv.h"
 
 struct database {
-	struct sqlite3 *handle; /* NULL if a reader has found no file */
+	struct sqlite3 *handle; /* NULL if it was opened for reading and does not exist */
 	char *path;
 };
 
@@ -32,6 +32,6 @@ must_check int statement_init(struct statement *statement, struct database *data
 must_check int statement_run(struct statement *statement, const char *const *values, struct strv *cells,
 			     struct error *err);
 void statement_clear(struct statement *statement);
-/* The three in one. */
+/* Prepares, runs and finalizes a statement in one call. */
 must_check int database_run(struct database *database, const char *sql, const char *const *values,
 			    struct strv *cells, struct error *err);

@@ -7,7 +7,7 @@
 #define PROFILE "bin/nvcc.profile"
 #define BINDIR_LINE "compiler-bindir = $(TOP)/host\n"
 
-/* Functions that glibc has come to declare itself, as noexcept, and the toolkit that first agrees. */
+/* Functions that newer glibc declares as noexcept, and the first toolkit whose headers agree with it. */
 static const struct clash {
 	const char *id, *functions, *fixed_in;
 	int glibc_minor;
@@ -42,7 +42,7 @@ static bool declares(const char *line, const char *functions)
 	return text_matches(name, functions);
 }
 
-/* The condition is in the header, so that one prefix serves old and new systems alike. */
+/* The condition is in the header, so that one prefix works on both old and new systems. */
 static bool patch_header(struct strbuf *header, const struct clash *clash)
 {
 	auto_free char *old = strbuf_detach(header);
@@ -86,7 +86,7 @@ static void patch_for_glibc(struct layout *layout, struct receipt *receipt)
 		layout_put_text(layout, path, header.data, false);
 }
 
-/* conda-forge moves the profile's TOP into targets/, which build tools would take for the toolkit. */
+/* conda-forge moves the profile's TOP into targets/, which build tools would mistake for the toolkit. */
 static void undo_conda_patch(struct strbuf *profile)
 {
 	if (!strbuf_replace(profile, "$(_HERE_)/../$(_TARGET_DIR_)", "$(_HERE_)/.."))
@@ -158,7 +158,7 @@ void fixups_apply(struct layout *layout, struct receipt *receipt)
 	if (!original)
 		return;
 	strbuf_puts(&profile, original);
-	/* A borrowed toolkit may still be wired to its owner's compiler in the old way. */
+	/* A borrowed toolkit may still name its owner's compiler in nvcc.profile, as earlier releases did. */
 	strbuf_replace(&profile, BINDIR_LINE, "");
 	undo_conda_patch(&profile);
 	if (receipt->plan.base || !text_is(profile.data, original))

@@ -9,7 +9,8 @@
 
 struct history {
 	struct uses uses;
-	/* When recording began, in seconds. After a migration or a rebuild, nothing is known of earlier use.
+	/*
+	 * When recording began, in seconds. After a migration or a rebuild, nothing is known of earlier use.
 	 */
 	int64_t since;
 };

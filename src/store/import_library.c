@@ -130,7 +130,8 @@ static void add_object(struct archive *archive, const struct section *sections, 
 	put_member(&archive->members, "/0", &object);
 }
 
-/* The DLL's row in a program's table of imports, the row that ends that table, and the end of its functions.
+/*
+ * The DLL's row in a program's table of imports, the row that ends that table, and the end of its functions.
  */
 static void add_descriptors(struct archive *archive, const char *dll)
 {

@@ -1,5 +1,7 @@
-/* Import libraries, through which programs for Windows are linked to a DLL. Written out here, with no
- * compiler. */
+/*
+ * Import libraries, through which programs for Windows are linked to a DLL. They are generated directly,
+ * without a compiler.
+ */
 #pragma once
 
 #include "base/strbuf.h"

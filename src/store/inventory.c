@@ -22,7 +22,9 @@ int inventory_check_schema(const char *root, struct error *err)
 {
 	scoped(database) database = {0};
 
-	/* Other trouble is left for the next writer to repair. Only the refusal has a hint. */
+	/*
+	 * Other trouble is left for the next writer to repair. Only the error for a newer schema has a hint.
+	 */
 	return database_open(&database, root, false, err) < 0 && *err->hint ? -1 : 0;
 }
 

@@ -26,7 +26,7 @@ must_check int layout_init(struct layout *layout, const char *store, const struc
 			   struct error *err);
 /* Where a path of the component layout goes. */
 char *layout_path(const struct layout *layout, const char *flat);
-/* Takes the strings of `laid`. Of two entries with one path the first stays. */
+/* Takes ownership of the strings in `laid`. If two entries have the same path, the first is kept. */
 void layout_add(struct layout *layout, struct laid laid);
 /* Adds a link to `target`, a path from the top, unless something is at or below `path`. */
 void layout_add_link(struct layout *layout, const char *path, const char *target);

@@ -47,7 +47,7 @@ static char *free_place(const char *top, const char *path, const char *original)
 	return take(place);
 }
 
-/* By hard link, which needs no space. Where that is impossible, by copy. */
+/* Saves by hard link, which needs no space, or by copy if that is impossible. */
 static int save_one(const char *top, const char *folder, const char *path, struct error *err)
 {
 	auto_free char *original = path_join(folder, path);

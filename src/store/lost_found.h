@@ -1,7 +1,7 @@
 /*
- * DATA/lost+found/NAME: cudaenv deletes or overwrites only what it wrote and nobody has changed. A command
- * first saves any other file here, and names it. The original stays until the command deletes or replaces it,
- * so a crash in between loses nothing.
+ * DATA/lost+found/NAME: cudaenv deletes or overwrites only files that it wrote and that nobody has changed. A
+ * command first saves any other file here, and reports it. The original stays until the command deletes or
+ * replaces it, so a crash in between loses nothing.
  */
 #pragma once
 
@@ -24,7 +24,8 @@ must_check int lost_found_make_way(const struct lost_found *lost_found, const ch
 /* Saves every added or changed file of a prefix that is about to be removed. */
 must_check int lost_found_save_prefix(const struct lost_found *lost_found, const char *folder,
 				      struct error *err);
-/* The same for a store entry. A file that has another hard link is not lost with the entry, and is skipped.
+/*
+ * The same for a store entry. A file that has another hard link is not lost with the entry, and is skipped.
  */
 must_check int lost_found_save_entry(const struct lost_found *lost_found, const char *name,
 				     struct error *err);

@@ -11,7 +11,8 @@ struct placing {
 	char build[32];             /* the lib/ folder to take, where there is one for each CUDA */
 };
 
-/* Old cuTENSOR and cuQuantum archives have lib/10.2, lib/11.0, lib/11 and lib/12. The closest fit is taken.
+/*
+ * Old cuTENSOR and cuQuantum archives have lib/10.2, lib/11.0, lib/11 and lib/12. The closest fit is taken.
  */
 static int choose_build(struct placing *placing, const struct listing *files, struct version cuda,
 			struct error *err)

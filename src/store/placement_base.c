@@ -77,7 +77,8 @@ int placement_add_base(struct layout *layout, const struct plan *plan, struct er
 		return error_set(err, "the toolkit at %s no longer exists", plan->base);
 	if (!layout->platform->target)
 		return copy_base(layout, plan, err);
-	/* A copy, since tools that resolve a link to nvcc would take the original's folder for the toolkit.
+	/*
+	 * A copy, since tools that resolve a link to nvcc would take the original's folder for the toolkit.
 	 */
 	if (stat(original, &info) == 0) {
 		if (digest_file(original, nvcc.entry.sha256, err) < 0)

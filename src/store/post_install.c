@@ -54,7 +54,7 @@ static void add_plain_names(struct layout *layout)
 	}
 }
 
-/* A driver's archive leaves the sonames to ldconfig. */
+/* A driver's archive has no soname links, because ldconfig normally creates them. */
 static void add_compat_sonames(struct layout *layout)
 {
 	scoped(strv) paths = {0};

@@ -1,9 +1,15 @@
-/* What NVIDIA's installer and package scripts add to the archives' files, and build tools count on. */
+/*
+ * Adds what NVIDIA's installer and package scripts would add to the archives' files, because build tools rely
+ * on it.
+ */
 #pragma once
 
 #include "store/layout.h"
 
-/* Links, version files and .pc files. Without `path`, where the prefix will stand, the tree can be moved. */
+/*
+ * Adds links, version files and .pc files. `path` is where the prefix will be installed; if it is NULL, the
+ * tree is relocatable.
+ */
 void post_install_prefix(struct layout *layout, const struct plan *plan, const char *path);
 /* The activation script of a stand-alone tree. */
 void post_install_activation_script(struct layout *layout, const struct plan *plan, const char *path);

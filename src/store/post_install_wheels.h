@@ -1,4 +1,4 @@
-/* What NVIDIA's wheels leave out, and build tools expect of a toolkit. */
+/* Adds the files that build tools expect in a toolkit, but that NVIDIA's wheels leave out. */
 #pragma once
 
 #include "store/layout.h"

@@ -1,6 +1,6 @@
 /*
- * DATA/store: unpacked archives, by SHA-256 and part. An entry is a folder with `files/` in the
- * component layout and an `index`. It appears by one rename, whole and synced, and never changes.
+ * DATA/store: unpacked archives, by SHA-256 and part. An entry is a folder with `files/` in the component
+ * layout and an `index`. It is created by a single rename, once it is complete and synced, and never changes.
  */
 #pragma once
 
@@ -18,8 +18,8 @@ must_check int store_open(const char *store, const char *name, struct store_entr
 void store_entry_clear(struct store_entry *entry);
 
 /*
- * Whether the entry is there and as it was unpacked; an edit through a hard link shows. Only files
- * that are newer than the index are hashed, unless `thorough`.
+ * Whether the entry exists and is unchanged since it was unpacked. This detects edits made through a hard
+ * link. Unless `thorough` is set, only files that are newer than the index are hashed.
  */
 bool store_is_intact(const char *store, const char *name, bool thorough);
 must_check int store_discard(const char *store, const char *name, struct error *err);

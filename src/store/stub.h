@@ -1,4 +1,4 @@
-/* Stub libraries, for linking where there is no driver. They are written out here, with no compiler. */
+/* Stub libraries, for linking where there is no driver. They are generated directly, without a compiler. */
 #pragma once
 
 #include "base/strbuf.h"

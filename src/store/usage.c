@@ -8,7 +8,7 @@ static char *key_of(const char *root, const char *folder, const char *name)
 	return xasprintf("%s/%s/%s", root, folder, name);
 }
 
-/* By its name in the root, which may have moved since the receipt was written. */
+/* Identified by its name in the data directory, which may have moved since the receipt was written. */
 static char *fetched_compiler(const struct prefix *prefix)
 {
 	auto_free char *bin = path_parent(prefix->receipt.host_compiler ?: "");

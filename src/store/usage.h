@@ -11,7 +11,7 @@ struct usage {
 };
 
 void usage_init(struct usage *usage, const struct prefixes *prefixes);
-/* Whether any prefix uses "store/ENTRY" or "compilers/NAME" of that root. */
+/* Whether any prefix uses "store/ENTRY" or "compilers/NAME" in that data directory. */
 bool usage_holds(const struct usage *usage, const char *root, const char *relative);
 /* `prefix` must be one of those given to usage_init. An adopted toolkit's own files do not count, since
  * uninstall leaves them. */

@@ -41,7 +41,9 @@ static int refuse_collisions(const struct layout *layout, const struct strv *fol
 	return 0;
 }
 
-/* Making a symbolic link takes an administrator there, and most ways of copying a tree lose them. */
+/*
+ * On Windows, making a symbolic link needs administrator rights, and most ways of copying a tree lose them.
+ */
 static int replace_link(const struct layout *layout, struct laid *link, struct error *err)
 {
 	const struct laid *file = link;

@@ -3,5 +3,7 @@
 
 #include "store/layout.h"
 
-/* Turns the links of a sorted layout into files, and refuses names that Windows would read otherwise. */
+/*
+ * Turns the links of a sorted layout into files, and refuses names that Windows would interpret differently.
+ */
 must_check int windows_fit_layout(struct layout *layout, struct error *err);

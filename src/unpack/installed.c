@@ -72,7 +72,9 @@ int installed_identify(const char *info, char sha256[SHA256_TEXT], struct error 
 	return 0;
 }
 
-/* Returns 1 if the file system could share the data. Never a hard link: an edit would reach the other side.
+/*
+ * Returns 1 if the file system could share the data. Never a hard link: editing one file would change the
+ * other.
  */
 static int reflink(int from, const struct writer *writer, struct listed *entry, struct error *err)
 {

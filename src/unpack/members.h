@@ -1,4 +1,5 @@
-/* What the formats share: the walk over an archive's members, and the checks on each. For src/unpack alone.
+/*
+ * What the formats share: the walk over an archive's members, and the checks on each. Internal to src/unpack.
  */
 #pragma once
 

@@ -24,7 +24,9 @@ static bool add_to_piece(struct readahead *readahead, char *piece, size_t *len, 
 	return part && !*failed;
 }
 
-/* Fills the next piece, first from `rest`, which is what the last had no room for. Says whether it is full.
+/*
+ * Fills the next piece, starting with `rest`, the data that did not fit in the previous one. Returns whether
+ * it is full.
  */
 static bool fill(struct readahead *readahead, struct bytes *rest, bool *failed)
 {

@@ -26,7 +26,6 @@ struct unpack {
 	int64_t entries, bytes;
 };
 
-/* Fails if the archive is of another format than the one named, since the store knows it by its hash alone.
- */
+/* Fails if the archive is not in the named format, because the store identifies it only by its hash. */
 must_check int unpack_archive(struct unpack *unpack, struct error *err);
 void unpack_clear(struct unpack *unpack);

@@ -55,7 +55,8 @@ static void *describe_tensor(struct probe *probe, int side)
 	return tensor;
 }
 
-/* A convolution, since it is what reaches cuDNN's engines. The zeros are NCHW, float and the implicit GEMM.
+/*
+ * A convolution, since it is what reaches cuDNN's engines. The zeros are NCHW, float and the implicit GEMM.
  */
 static void convolve(struct probe *probe)
 {
