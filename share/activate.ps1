@@ -3,7 +3,7 @@
     param($root)
     $cuda = (Get-Content -Raw -LiteralPath (Join-Path $root version.json) | ConvertFrom-Json).cuda.version
     $major, $minor = $cuda.Split('.')[0, 1]
-    # Visual Studio's CUDA projects go by the variable with the version in its name.
+    # Visual Studio's CUDA projects use the variable with the version in its name.
     foreach ($name in 'CUDA_PATH', "CUDA_PATH_V${major}_$minor", 'CUDA_HOME') {
         Set-Item "env:$name" $root
     }

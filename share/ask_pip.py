@@ -133,7 +133,7 @@ class PipInternals:
         had = in_vain = 0
         while True:
             in_vain += 1
-            # With "no-store", pip does not gather a gigabyte for its cache.
+            # With "no-store", pip does not buffer a gigabyte for its cache.
             headers = {"Accept-Encoding": "identity", "Cache-Control": "no-cache, no-store"}
             if had:
                 headers["Range"] = "bytes=%d-" % had
@@ -255,7 +255,7 @@ def answer(pip: Union[PipInternals, PipCommands], command: str, words: Tuple[str
 
 def fail(status: int, message: str) -> NoReturn:
     print(message, file=sys.stderr, flush=True)
-    # Other downloads are not waited for.
+    # Exit without waiting for the other downloads.
     os._exit(status)
 
 

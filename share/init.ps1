@@ -22,7 +22,7 @@ function global:_cudaenv_arguments([string] $statement, [int] $count) {
     $dashes = $typed.FindIndex({ $args[0].Extent.Text -eq '--' })
     if ($dashes -ge 0) { $typed.RemoveAt($dashes) }
 
-    # A splat stands for any number of words, so those behind it are counted from the end.
+    # A splat stands for any number of words, so those after it are counted from the end.
     $isSplat = { $args[0] -is [Management.Automation.Language.VariableExpressionAst] -and $args[0].Splatted }
     $first, $last = $typed.FindIndex($isSplat), $typed.FindLastIndex($isSplat)
     $code = [Collections.Generic.List[string]] @(for ($i = 0; $i -lt $count; $i++) { "`$Words[$i]" })
