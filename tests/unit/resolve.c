@@ -79,7 +79,8 @@ static const struct example {
 	{"no compiler anywhere", NULL, NULL, "12.4 default", "partial cuda 12.4 cudart cublas",
 	 "!nvcc for CUDA 12.4 on linux-x86_64 is not available"},
 	{"a library's need that a partial source lacks", NULL, NULL, "12.4-cudss compiler",
-	 "partial cuda 12.4 " COMPILER "; cudss 0.7.1 for 12 cudss", "!no component libcublas"},
+	 "partial cuda 12.4 " COMPILER "; cudss 0.7.1 for 12 cudss",
+	 "!cublas for CUDA 12.4 on linux-x86_64 is not available"},
 	{"minors never stand in for a release", NULL, NULL, "12.4.1 compiler",
 	 "down|partial cuda 12.4 " COMPILER, "!is down"},
 };
