@@ -90,7 +90,7 @@ int folder_abandon(const char *path, struct error *err)
 
 		text_replace(&aside, staging_path(numbered));
 	}
-	return error_hint(err, "the remaining files are in '%s': delete it as its owner, or as root",
+	return error_hint(err, "the remaining files are in '%s': delete that as its owner, or as root",
 			  rename(path, aside) == 0 ? aside : path);
 }
 

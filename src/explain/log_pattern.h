@@ -1,7 +1,7 @@
 /*
  * The patterns in the rules' `match` fields, and whether one matches at a place in a log. Only letters and
- * digits are compared, ignoring case, so wrapping, quotes and punctuation never matter. docs/explain.md has
- * the syntax.
+ * digits are compared, ignoring case, so wrapping, quotes and punctuation never matter. docs/error-rules.md
+ * has the syntax.
  */
 #pragma once
 

@@ -1,7 +1,7 @@
 /*
  * The .rules files of share/errors, read into a table with one row for each stanza and one column for each
  * field. A row's first cell is the stanza's name. The values of a repeated field are the lines of its cell.
- * docs/explain.md describes the format.
+ * docs/error-rules.md describes the format.
  */
 #pragma once
 

@@ -95,7 +95,7 @@ static int find_sibling(const struct starting *state, struct error *err)
 }
 
 /* A library in the old prefix's name is left out of the new prefix, unless the spec asks for it. */
-static void drop_unasked_libraries(struct plan *held, const struct spec *asked)
+static void drop_other_libraries(struct plan *held, const struct spec *asked)
 {
 	library_each (i)
 		if (plan_names_library(held, i) && !asked->libraries[i].wanted)
@@ -154,7 +154,7 @@ static int start_new_prefix(const struct starting *state, bool matches, struct e
 	    base_check(state->catalog, &order->request, &start->held, &start->borrowed, err) < 0)
 		return -1;
 	if (!matches && !held->base && order->request.spec.kind == SPEC_VERSION)
-		drop_unasked_libraries(held, &order->request.spec);
+		drop_other_libraries(held, &order->request.spec);
 	merge_requests(state);
 	if (request_has_profile(&order->request) && !held->base) {
 		struct spec spec = start->request.spec;

@@ -65,7 +65,7 @@ torch() {
 	FAKE_MACHINE='550.54.15 12040 8.9=RTX 4090' advises framework-driver-too-old error cu126
 }
 
-@test "conda's torch is mended with conda, and the nvcc that it brings is no toolkit" {
+@test "conda's torch is fixed with conda, and the nvcc that it installs is not a toolkit" {
 	environment
 	torch 2.10.0 "'12.9'"
 	echo conda >"$SITE/torch-2.10.0.dist-info/INSTALLER"

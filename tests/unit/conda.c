@@ -59,7 +59,7 @@ TEST(the_newest_set_that_agrees_is_chosen)
 		{"a 1 0:b >=12.4.99,<12.5.0a0;b 12.4.5 0;b 12.4.131 0;b 12.5.1 0", "a b", "1_0 12.4.131_0"},
 		{"a 1 0:b ==1.2|1.4.*;b 1.2 0;b 1.4.1 0;b 1.5 0", "a b", "1_0 1.4.1_0"},
 		{"a 1 0:libgcc >=14:cuda-version 9;cuda-version 12 0", "a", "1_0"},
-		/* A package that we do not take has no say. */
+		/* A package that we do not install does not affect the choice. */
 		{"a 1 0:other >=13.2,<13.3.0a0;other 13.1 0", "a", "1_0"},
 		{"a 1 0:b 2;b 1 0", "a b", "none"},
 		{"a 1 0:b 1;b 1 0:a 1", "a b", "1_0 1_0"},

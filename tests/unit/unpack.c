@@ -7,7 +7,7 @@
 #include "unit.h"
 #include "unpack/naming.h"
 
-/* Runs Python in a folder, with the tests' packers at hand. */
+/* Runs Python in a folder, where it can import the tests' packers. */
 static void python(const char *folder, const char *script)
 {
 	auto_free char *whole =

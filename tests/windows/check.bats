@@ -28,7 +28,7 @@ load windows
 	expect_json info 12.4 '.host_compiler | contains("14.44")' true
 }
 
-@test "a developer prompt's cl.exe is left in force, and an updated Visual Studio is mended by repair" {
+@test "a developer prompt's cl.exe is left in force, and an updated Visual Studio is picked up by repair" {
 	studio 14.40.33807
 	given 13.0
 	cudaenv global 13.0
