@@ -17,8 +17,8 @@ def attach(site: bytes, cuda: str, nvcc: bytes, scripts: bytes, variables: "list
         message = "cudaenv: this environment no longer uses CUDA " + cuda + "; run 'cudaenv attach' again\n"
         os.write(2, message.encode())
         return
-    # The shell hook may have selected another toolkit for the working directory. Its guard would refuse this one.
-    env.pop("CUDAENV_GUARDED", None)
+    # The working directory may be in a project that pins another toolkit. The guard must not enforce that pin here.
+    env["CUDAENV_GUARDED"] = "anywhere"
     # JIT compilers run the environment's ninja, also where nobody has activated it.
     path = env.get("PATH", os.defpath).split(os.pathsep)
     if os.fsdecode(scripts) not in path:

@@ -1,5 +1,5 @@
 #include "cmd/commands.h"
-#include "select/selection.h"
+#include "select/use_note.h"
 #include "shell/activation.h"
 #include "ui/json.h"
 #include "ui/print.h"
@@ -12,6 +12,7 @@ static int run(struct call *call, struct error *err)
 	if (selection_resolve(&call->roots, NULL, &selection, err) < 0 ||
 	    activation_init(&activation, &selection.prefix, err) < 0)
 		return -1;
+	use_note_write(&call->roots, &selection);
 	if (call_flag(call, "json")) {
 		json_emit(json_pack("{s:o, s:o, s:o, s:o}", "name", json_of_text(selection_name(&selection)),
 				    "prefix", json_of_text(selection.prefix.path), "origin",

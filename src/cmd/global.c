@@ -17,6 +17,7 @@ static int run(struct call *call, struct error *err)
 		return version_file_show(call, in_force, err);
 	}
 	if ((call_word(call) && selection_resolve(&call->roots, call_word(call), &selection, err) < 0) ||
+	    prefix_check_general(&selection.prefix, err) < 0 ||
 	    workspace_check_owner(call->roots.own, err) < 0)
 		return -1;
 	access_enter(call->roots.own);

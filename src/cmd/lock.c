@@ -1,6 +1,7 @@
 #include "ops/lock.h"
 #include "cmd/commands.h"
 #include "cmd/options.h"
+#include "select/use_note.h"
 #include "ui/print.h"
 
 static int run(struct call *call, struct error *err)
@@ -8,6 +9,8 @@ static int run(struct call *call, struct error *err)
 	scoped(context) context = {0};
 	scoped(order) order = {.upgrade = call_flag(call, "upgrade")};
 	scoped(strv) platforms = {0};
+	scoped(selection) pinned = {0};
+	struct error ignored;
 	scoped(locking) locking = {&context, .fits_machine = options_gpus(call)};
 
 	if (options_platforms(call, &platforms, err) < 0 || options_open_context(call, &context, err) < 0 ||
@@ -28,6 +31,9 @@ static int run(struct call *call, struct error *err)
 	}
 	if (locking_plan(&locking, &order, &platforms, NULL, err) < 0 || locking_write(&locking, err) < 0)
 		return -1;
+	if (selection_choose_pin(&pinned, &ignored) == 0 &&
+	    selection_find_prefix(&call->roots, &pinned, &ignored) == 0)
+		use_note_write(&call->roots, &pinned);
 	vec_each (plan, &locking.lock)
 		print_note("locked %s for %s: %zu components", plan_spec(plan).text, plan->platform,
 			   plan->components.len);

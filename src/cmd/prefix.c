@@ -1,5 +1,5 @@
 #include "cmd/commands.h"
-#include "select/selection.h"
+#include "select/use_note.h"
 #include "ui/show.h"
 
 static int run(struct call *call, struct error *err)
@@ -8,6 +8,7 @@ static int run(struct call *call, struct error *err)
 
 	if (selection_need_prefix(&call->roots, call_word(call), &selection, err) < 0)
 		return -1;
+	use_note_write(&call->roots, &selection);
 
 	auto_free char *path = os_spelling(selection.prefix.path);
 

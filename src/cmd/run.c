@@ -1,5 +1,7 @@
 #include "cmd/run.h"
+#include "base/environ.h"
 #include "base/interrupt.h"
+#include "base/path.h"
 #include "base/process.h"
 #include "cmd/commands.h"
 #include "cmd/exec.h"
@@ -8,15 +10,29 @@
 #include "ui/json.h"
 #include "ui/print.h"
 
-/* Returns the status as a shell gives it. `since` is when the first version started. */
-static int run_and_wait(const struct call *call, const struct prefix *prefix, struct machine *machine,
-			time_t since, struct error *err)
+/* Each version gets a `run` of its own, because a process cannot leave a private link again. */
+static void add_single_run(struct strv *argv, const struct call *call, const struct prefix *prefix)
 {
-	scoped(launch) launch = {0};
+	strv_add_owned(argv, path_of_self());
+	strv_add(argv, "run");
+	vec_each (option, call)
+		if (!text_matches(option->name, "each json"))
+			strv_add_owned(argv, xasprintf("--%s%s%s", option->name, option->value ? "=" : "",
+						       option->value ?: ""));
+	strv_add_all(argv, ARGV(prefix->name ?: "system", "--"));
+	strv_add_all(argv, (const char *const *)call->rest);
+}
 
-	if (exec_prepare(call, prefix, machine, &launch, err) < 0)
-		return -1;
-	int status = process_attend(launch.argv.items, &launch.env, call_flag(call, "json"), err);
+/* Returns the status as a shell gives it. `since` is when the first version started. */
+static int run_and_wait(const struct call *call, const struct prefix *prefix, time_t since, struct error *err)
+{
+	scoped(strv) argv = {0};
+	scoped(strv) env = {0};
+
+	add_single_run(&argv, call, prefix);
+	environ_init(&env);
+
+	int status = process_attend(argv.items, &env, call_flag(call, "json"), err);
 
 	/* A build folder that is up to date for another toolkit runs no nvcc, so the guard cannot stop it. */
 	if (status == 0 && builds_check_used(prefix, call->rest, since, err) < 0) {
@@ -31,15 +47,14 @@ static bool run_under(const struct call *call, const char *spec, time_t since, j
 		      struct strv *cells)
 {
 	scoped(prefix) prefix = {0};
-	scoped(machine) machine = {0};
 	struct error err;
 
 	print_note("== %s", spec);
 
-	int status = run_obtain(call, spec, &prefix, &machine, &err);
+	int status = run_obtain(call, spec, &prefix, NULL, &err);
 	int64_t started = clock_ms();
 
-	status = status < 0 ? -1 : run_and_wait(call, &prefix, &machine, since, &err);
+	status = status < 0 ? -1 : run_and_wait(call, &prefix, since, &err);
 
 	double seconds = (double)(clock_ms() - started) / 1000;
 	const char *name = prefix.name ?: status < 0 ? NULL : "system";

@@ -1,13 +1,13 @@
-/*
- * Chooses the prefix that `run` uses. An installed one is found without contacting a source or taking the
- * lock.
- */
+/* Chooses the prefix that `run` uses. An installed one is found without a source, and without the lock. */
+#include "base/path.h"
 #include "cmd/installer.h"
 #include "cmd/run.h"
+#include "ops/attach.h"
 #include "ops/environment_toolkit.h"
 #include "ops/launch_python.h"
 #include "select/forward_compat.h"
 #include "select/pin.h"
+#include "select/python.h"
 #include "select/use_note.h"
 #include "ui/print.h"
 
@@ -137,6 +137,27 @@ static int warn_of_frameworks(struct context *context, struct auto_choice *autom
 	return 0;
 }
 
+/* Lets the command name its Python environment. */
+static void choose_python(char *const *command, struct auto_choice *automatic)
+{
+	scoped(python) usual = {0};
+	scoped(python) named = {0};
+
+	python_find(&usual);
+	launch_python_choose(command, &automatic->follows_lock);
+	python_find(&named);
+	automatic->is_one_off = !automatic->follows_lock && named.folder &&
+				!(usual.folder && path_same(usual.folder, named.folder));
+}
+
+/* In a build folder outside the project there is nothing to read, so the recorded choice stands. */
+static bool asks_project(const struct selection *selection)
+{
+	auto_free char *here = selection->origin == ORIGIN_PROJECT ? path_absolute(".") : NULL;
+
+	return selection->origin > ORIGIN_PROJECT || (here && path_below(here, selection->file));
+}
+
 int run_obtain(const struct call *call, const char *word, struct prefix *prefix, struct machine *machine,
 	       struct error *err)
 {
@@ -146,19 +167,21 @@ int run_obtain(const struct call *call, const char *word, struct prefix *prefix,
 	bool is_auto = word && strcasecmp(word, "auto") == 0;
 
 	if (call->rest)
-		launch_python_choose(call->rest, &automatic.follows_lock);
+		choose_python(call->rest, &automatic);
 	if (installer_init(&installer, call, err) < 0 ||
 	    (!is_auto && selection_choose(&call->roots, word, &selection, err) < 0))
 		return -1;
-	if (is_auto || selection.origin >= ORIGIN_PROJECT
+	if (is_auto || asks_project(&selection)
 		    ? obtain_for_project(&installer, &automatic, !is_auto, &selection, err) < 0
 		    : obtain_selected(&installer, word, &selection, err) < 0)
 		return -1;
 	if (lacks_compat(&selection.prefix) && add_compat(&installer, &selection.prefix, err) < 0)
 		return -1;
-	if (selection.prefix.name &&
+	/* Under --each, the command runs through a second `run`, which warns. */
+	if (selection.prefix.name && !call_flag(call, "each") &&
 	    warn_of_frameworks(&installer.context, &automatic, &selection.prefix, err) < 0)
 		return -1;
+	attach_follow_pin(&call->roots, &selection, call->reporter);
 	use_note_write(&call->roots, &selection);
 	*prefix = take(selection.prefix);
 	if (machine)

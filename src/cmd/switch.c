@@ -15,6 +15,12 @@ static int target_of_path(const char *word, const char *link, char **target, str
 	if (!toolkit_version(real).count)
 		return error_set(err, "'%s' is not a CUDA toolkit", word);
 
+	scoped(prefix) prefix = {.name = xstrdup(path_name(real))};
+	struct error ignored;
+
+	if (receipt_read(real, &prefix.receipt, &ignored) == 0 && prefix_check_general(&prefix, err) < 0)
+		return -1;
+
 	auto_free char *given = path_absolute(word);
 	auto_free char *hop = path_link_target(given);
 
@@ -33,7 +39,7 @@ static int target_of_spec(struct call *call, char **target, struct error *err)
 		return -1;
 	if (selection_need_prefix(&call->roots, call_word(call), &selection, err) == 0) {
 		*target = xstrdup(selection.prefix.path);
-		return 0;
+		return prefix_check_general(&selection.prefix, err);
 	}
 	if (selection.spec.kind == SPEC_SYSTEM)
 		return error_hint(err, "'cudaenv switch --restore' restores the link's original target");

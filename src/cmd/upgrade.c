@@ -4,6 +4,27 @@
 #include "cmd/version_file.h"
 #include "ui/print.h"
 
+static int describe_failure(const struct installation *installation, struct error *err)
+{
+	if (installation->changed && !installation->is_new)
+		return error_wrap(
+			err, "the upgrade was rolled back, but %s keeps the components that were added to it",
+			installation->prefix.name);
+	return installation->prefix.name ? error_wrap(err, "the upgrade was rolled back") : -1;
+}
+
+static void note_project_choice(const struct call *call)
+{
+	scoped(selection) selection = {0};
+	struct error ignored;
+
+	if (selection_choose(&call->roots, NULL, &selection, &ignored) == 0 &&
+	    selection.origin == ORIGIN_PROJECT)
+		print_note("note: this project has no pin, and keeps %s, which 'cudaenv run' chose; 'cudaenv "
+			   "local VERSION' pins another",
+			   selection.spec.text);
+}
+
 static int run(struct call *call, struct error *err)
 {
 	scoped(context) context = {0};
@@ -20,7 +41,7 @@ static int run(struct call *call, struct error *err)
 		return -1;
 	if (upgrade_install(&upgrade, call_word(call) ? &target : NULL, err) < 0 ||
 	    installer_check(call, &upgrade.installation, NULL, err) < 0)
-		return upgrade.installation.prefix.name ? error_wrap(err, "the upgrade was rolled back") : -1;
+		return describe_failure(&upgrade.installation, err);
 	if (upgrade_commit(&upgrade, err) < 0)
 		return -1;
 	if (text_is(upgrade.old.folder, prefix->folder))
@@ -30,6 +51,8 @@ static int run(struct call *call, struct error *err)
 			   upgrade.spec.text, prefix->name);
 	if (upgrade.locking.pinned.origin == ORIGIN_PIN)
 		version_file_note_pin(call);
+	else
+		note_project_choice(call);
 	return 0;
 }
 

@@ -1,6 +1,6 @@
 #include "verify/verify.h"
 #include "cmd/commands.h"
-#include "select/selection.h"
+#include "select/use_note.h"
 #include "ui/print.h"
 #include "ui/show.h"
 
@@ -16,6 +16,7 @@ static int choose(const struct call *call, struct prefixes *prefixes, struct err
 	if (selection_need_prefix(&call->roots, call_word(call), &selection, err) < 0 &&
 	    !selection.prefix.name)
 		return -1;
+	use_note_write(&call->roots, &selection);
 	*vec_push(prefixes) = take(selection.prefix);
 	return 0;
 }

@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "base/folder.h"
 #include "doctor/build_folders.h"
+#include "ops/attach.h"
 #include "select/old_name.h"
 #include "select/pin.h"
 #include "select/use_note.h"
@@ -69,8 +70,10 @@ static void name_stale_builds(const struct call *call)
 
 	bool installed = selection_find_prefix(&call->roots, &pinned, &ignored) == 0;
 
-	if (installed)
+	if (installed) {
 		use_note_write(&call->roots, &pinned);
+		attach_follow_pin(&call->roots, &pinned, call->reporter);
+	}
 	builds_check(&(struct builds_toolkit){pinned.spec.text, installed ? pinned.prefix.path : NULL,
 					      installed ? pinned.prefix.receipt.plan.cuda : pinned.spec.cuda},
 		     &findings);

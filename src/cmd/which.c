@@ -1,6 +1,6 @@
 #include "cmd/commands.h"
 #include "select/program.h"
-#include "select/selection.h"
+#include "select/use_note.h"
 #include "shell/activation.h"
 #include "ui/json.h"
 
@@ -17,6 +17,7 @@ static int run(struct call *call, struct error *err)
 		err->kind = ERROR_FAILED;
 		return -1;
 	}
+	use_note_write(&call->roots, &selection);
 	text_replace(&path, os_spelling(path));
 	if (call_flag(call, "json"))
 		json_emit(json_pack("{s:o, s:o}", "name", json_of_text(selection_name(&selection)), "path",

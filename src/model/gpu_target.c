@@ -32,13 +32,20 @@ struct short_text gpu_target_text(struct gpu_target target)
 	return name;
 }
 
+bool gpu_is_tegra(int number)
+{
+	return number == 32 || number == 53 || number == 62 || number == 72 || number == 87 || number == 88 ||
+	       number == THOR;
+}
+
 bool gpu_target_runs_on(struct gpu_target target, struct version cc)
 {
 	int gpu = cc.part[0] * 10 + cc.part[1];
 
 	if (target.number > gpu)
 		return false;
-	if (target.suffix == 'a' || (target.suffix == 'f' && (gpu == THOR || target.number == THOR)))
+	if (target.suffix == 'a' || (target.code == GPU_CODE_MACHINE && gpu_is_tegra(target.number)) ||
+	    (target.suffix == 'f' && (gpu == THOR || target.number == THOR)))
 		return target.number == gpu;
 	if (target.suffix == 'f' || target.code == GPU_CODE_MACHINE)
 		return target.number / 10 == cc.part[0];

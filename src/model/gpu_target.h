@@ -22,3 +22,5 @@ struct short_text gpu_target_text(struct gpu_target target);
 bool gpu_target_runs_on(struct gpu_target target, struct version cc);
 /* The first CUDA that writes this version of PTX, and whose driver can compile it. */
 struct version gpu_ptx_cuda(struct version ptx);
+/* Whether sm_NUMBER is a Jetson architecture, whose machine code no later desktop GPU runs. */
+bool gpu_is_tegra(int number);

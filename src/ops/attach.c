@@ -153,6 +153,35 @@ int attach_remove(const char *root, const struct python *python, struct error *e
 	return was_attached;
 }
 
+void attach_follow_pin(const struct roots *roots, const struct selection *selection,
+		       struct reporter *reporter)
+{
+	const struct prefix *prefix = &selection->prefix;
+	scoped(python) python = {0};
+	struct error err;
+
+	if (selection->origin != ORIGIN_PIN || !prefix->name)
+		return;
+	python_find(&python);
+
+	auto_free char *project = path_parent(selection->file);
+	auto_free char *name =
+		python.folder ? python_state_read(roots->own, python.folder, PYTHON_STATE_ATTACHED) : NULL;
+	auto_free char *pth = name ? find_pth(&python) : NULL;
+
+	if (!pth || !path_exists(pth) || text_is(name, prefix->name))
+		return;
+	/* An environment elsewhere may serve other projects too. */
+	if (!path_below(python.folder, project) || !path_holds(prefix->path, PREFIX_NVCC))
+		report(reporter,
+		       "note: %s is attached to %s; 'cudaenv attach' moves it to the pinned version",
+		       python.folder, name);
+	else if (write_script(roots->own, &python, pth, prefix, &err) < 0)
+		report(reporter, "warning: %s; run 'cudaenv attach' again", err.message);
+	else
+		report(reporter, "%s is now attached to %s", python.folder, prefix->name);
+}
+
 int attach_follow(const struct roots *roots, const struct python *python, const struct prefix *prefix,
 		  bool is_syncing, struct error *err)
 {

@@ -6,6 +6,8 @@
  */
 #pragma once
 
+#include "select/selection.h"
+
 #include "select/prefix.h"
 #include "select/python.h"
 
@@ -24,3 +26,6 @@ must_check int attach_remove(const char *root, const struct python *python, stru
  */
 must_check int attach_follow(const struct roots *roots, const struct python *python,
 			     const struct prefix *prefix, bool is_syncing, struct error *err);
+/* If the selection is a pin, moves that project's attached environment to the pinned prefix. */
+void attach_follow_pin(const struct roots *roots, const struct selection *selection,
+		       struct reporter *reporter);

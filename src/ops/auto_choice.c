@@ -31,8 +31,9 @@ static void open_favorite(const struct roots *roots, const struct project_record
 	struct error ignored;
 	struct spec spec;
 
-	if (record->prefix && !record->is_default ? spec_parse(record->prefix, &spec, &ignored) < 0
-						  : !global || pin_read(global, &spec, &ignored) < 0)
+	if (record->prefix && !(record->is_default && global)
+		    ? spec_parse(record->prefix, &spec, &ignored) < 0
+		    : !global || pin_read(global, &spec, &ignored) < 0)
 		return;
 	if (prefix_match(roots, &spec, NULL, favorite, &ignored) < 0 || favorite->receipt.environment)
 		prefix_clear(favorite);
@@ -48,7 +49,8 @@ int auto_choose(struct context *context, struct auto_choice *automatic, struct e
 	if ((automatic->follows_lock ? project_read_locked(project, err) : project_read(project, err)) < 0 ||
 	    machine_ask(&context->machine, err) < 0)
 		return -1;
-	project_record_read(context->roots->own, project->folder, &automatic->record);
+	if (!automatic->is_one_off)
+		project_record_read(context->roots->own, project->folder, &automatic->record);
 
 	const struct machine nowhere = {.compat = context->machine.compat};
 
@@ -73,12 +75,38 @@ static void save(const struct context *context, const struct project_record *rec
 	auto_free char *existing = path_existing_ancestor(context->roots->own);
 	struct error err;
 
-	if (!record->folder || path_is_top(record->folder) || python_is_no_project(record->folder) ||
-	    access(existing, W_OK) < 0 || workspace_check_owner(context->roots->own, &err) < 0)
+	if (!record->folder || path_is_top(record->folder) || python_is_no_project(record->folder))
 		return;
-	if (project_record_write(context->roots->own, record, &err) < 0)
+	if (access(existing, W_OK) < 0 || workspace_check_owner(context->roots->own, &err) < 0) {
+		if (record->prefix && !record->is_default)
+			report(context->reporter,
+			       "note: exec and the shell hook will not follow this choice, because the data "
+			       "directory is read-only; 'cudaenv local auto' pins it");
+	} else if (project_record_write(context->roots->own, record, &err) < 0) {
 		report(context->reporter, "warning: the choice for this project is not recorded: %s",
 		       err.message);
+	}
+}
+
+/* Runfiles and old cuDNN archives are known from a table and not from a manifest, so a mirror may lack them.
+ */
+static int check_listed(struct sources *sources, const struct plan *plan, const struct component *archive,
+			struct error *err)
+{
+	int library = library_find(archive->name);
+	struct source *source = archive->size < 0 ? sources_find(sources, archive) : NULL;
+	struct short_text release = version_text(library < 0 ? plan->cuda : plan->libraries[library]);
+
+	if (!source || !source->kind->has_release)
+		return 0;
+
+	int has = source->kind->has_release(source, library < 0 ? "cuda" : library_table[library].name,
+					    release.text, platform_of_machine(0), err);
+
+	if (!has)
+		return error_of(err, ERROR_MISSING, "%s has no %s %s", source->shown, archive->name,
+				release.text);
+	return has < 0 ? -1 : 0;
 }
 
 static int try_sources(struct context *context, const struct spec *spec, const struct order *order,
@@ -95,20 +123,11 @@ static int try_sources(struct context *context, const struct spec *spec, const s
 		spec_drop(&request.spec, LIBRARY_CUDNN);
 	if (resolve(&(struct problem){&request, .sources = &context->sources}, &plan, &notes, err) < 0)
 		return -1;
-
-	/* A runfile is known from a table and not from a manifest, so a mirror may not have it. */
-	const struct component *runfile = plan.components.items;
-	struct source *source = runfile && runfile->format == FORMAT_RUNFILE
-					? sources_find(&context->sources, runfile)
-					: NULL;
-	int has = source ? source->kind->has_release(source, "cuda", version_text(plan.cuda).text,
-						     platform_of_machine(0), err)
-			 : 1;
-
-	if (!has)
-		return error_of(err, ERROR_MISSING, "%s has no CUDA %s", source->shown,
-				version_text(plan.cuda).text);
-	return has < 0 ? -1 : 0;
+	vec_each (archive, &plan.components)
+		if (components_first_of_archive(&plan.components, archive) &&
+		    check_listed(&context->sources, &plan, archive, err) < 0)
+			return -1;
+	return 0;
 }
 
 static void take_available(struct context *context, struct auto_choice *automatic,

@@ -15,7 +15,8 @@ struct auto_choice {
 	/* Set by the caller. */
 	bool follows_lock;      /* the project's lock file outranks its Python environment */
 	bool ignores_installed; /* also ignores an earlier fallback */
-	bool builds_anyway;     /* if this machine cannot run the project, choose for the project alone */
+	bool is_one_off;    /* the choice is for another Python than the project's, so it is not recorded */
+	bool builds_anyway; /* if this machine cannot run the project, choose for the project alone */
 
 	struct project project;
 	struct choice choice;

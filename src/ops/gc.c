@@ -3,6 +3,7 @@
 #include "base/folder.h"
 #include "base/interrupt.h"
 #include "base/path.h"
+#include "host/running.h"
 #include "ops/failures.h"
 #include "ops/host_compiler.h"
 #include "select/prefix.h"
@@ -33,6 +34,14 @@ static bool is_ours(const char *relative)
 			    "downloads/manifests downloads/clients downloads/conda compilers/gxx-*");
 }
 
+static bool is_running(const struct prefix *prefix)
+{
+	scoped(strv) processes = {0};
+
+	running_find_users(prefix->folder, &processes);
+	return processes.len;
+}
+
 /* Toolkits that their Python environment no longer needs are removed too, and are added to `orphans`. */
 static int list_staying(const char *root, const struct strv *leaving, struct prefixes *prefixes,
 			struct strv *orphans, struct error *err)
@@ -43,7 +52,7 @@ static int list_staying(const char *root, const struct strv *leaving, struct pre
 		struct prefix *prefix = &prefixes->items[i];
 		bool leaves = leaving && strv_has(leaving, prefix->name);
 
-		if (!leaves && !prefix_is_orphaned(prefix))
+		if (!leaves && (!prefix_is_orphaned(prefix) || is_running(prefix)))
 			continue;
 		if (!leaves)
 			strv_add(orphans, prefix->folder);
@@ -109,8 +118,11 @@ static int remove_one(const struct workspace *workspace, const char *path, struc
 
 	if (save_changes(&(struct lost_found){workspace->root, workspace->reporter}, path, err) < 0)
 		return -1;
-	if (is_in(workspace->root, "versions", path))
+	if (is_in(workspace->root, "versions", path)) {
+		report(workspace->reporter, "removing %s, which its Python environment no longer uses",
+		       path_name(path));
 		return assemble_withdraw(path, err) < 0 ? -1 : assemble_finish_removal(path, &(bool){0}, err);
+	}
 	if (is_in(workspace->root, "store", path))
 		return store_discard(workspace->store, path_name(path), err);
 	folder_unlock(path);

@@ -3,6 +3,7 @@
 #include "base/environ.h"
 #include "base/path.h"
 #include "host/gpu_list.h"
+#include "model/gpu_target.h"
 #include "ops/launch.h"
 #include "select/gencode.h"
 
@@ -47,8 +48,7 @@ static bool add_gpu(struct architectures *list, const struct compat *compat, str
 	struct version best = exact ? cc : compat_best_architecture(compat, cc, cuda);
 
 	/* The nearest older architecture may be that of a Jetson, such as 8.7 for 8.9. */
-	while (!exact && text_matches(compat_gpu_cell(compat, best, "examples"), "Jetson* Tegra*") &&
-	       best.part[1]) {
+	while (!exact && gpu_is_tegra(best.part[0] * 10 + best.part[1])) {
 		best.part[1]--;
 		best = compat_best_architecture(compat, best, cuda);
 	}

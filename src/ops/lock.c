@@ -70,6 +70,8 @@ int locking_open(struct locking *locking, bool discards_broken, struct error *er
 		return -1;
 	locking->text = read_pin_and_lock(pinned->file);
 	locking->migrates_pin = migrate_old_name(locking->context->roots, &pinned->spec);
+	if (pinned->spec.kind == SPEC_NAME && locking->allows_name)
+		return 0;
 	if (pinned->spec.kind != SPEC_VERSION)
 		return error_set(err, "%s holds '%s', and only a version can be locked", pinned->file,
 				 pinned->spec.text);

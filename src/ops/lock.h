@@ -8,7 +8,8 @@
 
 struct locking {
 	struct context *context;
-	bool fits_machine;       /* choose new libraries that run here; otherwise only warn if they do not */
+	bool fits_machine; /* choose new libraries that run here; otherwise only warn if they do not */
+	bool allows_name;  /* the pin may hold a prefix's name, because the caller is about to replace it */
 	struct selection pinned; /* with the old lock, which need not fit the pin */
 	struct lockfile lock;
 	bool migrates_pin; /* the pin holds an old name, and `pinned` has the versions to write instead */

@@ -33,7 +33,8 @@ static int find_matches(const struct roots *roots, const struct prefixes *prefix
 		}
 	}
 	vec_each (prefix, prefixes)
-		if (text_is(prefix->root, roots->own) && prefix_fits_spec(prefix, spec))
+		if (text_is(prefix->root, roots->own) && !prefix->receipt.environment &&
+		    prefix_fits_spec(prefix, spec))
 			strv_add(matches, prefix->name);
 	if (matches->len)
 		return 0;

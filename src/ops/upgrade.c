@@ -57,7 +57,7 @@ int upgrade_install(struct upgrade *upgrade, const struct spec *target, struct e
 	auto_free char *pin = pin_find();
 	scoped(order) order = {.upgrade = true};
 
-	locking->fits_machine = true;
+	locking->fits_machine = locking->allows_name = true;
 	if ((pin ? locking_open(locking, false, err) : open_global(locking, err)) < 0 ||
 	    find_old(upgrade, err) < 0)
 		return -1;
@@ -73,7 +73,13 @@ int upgrade_install(struct upgrade *upgrade, const struct spec *target, struct e
 		spec_set_cuda(&upgrade->spec, version_cut(locking->lock.items->cuda, 2));
 	order.upgrade = false;
 	order.lock = &locking->lock;
-	return install_into_root(locking->context, &order, &upgrade->installation, err);
+	if (install_into_root(locking->context, &order, &upgrade->installation, err) < 0)
+		return -1;
+	/* An install warns only when it makes a new prefix. */
+	return upgrade->installation.is_new
+		       ? 0
+		       : install_warn_of_misfit(locking->context, &upgrade->installation.prefix.receipt.plan,
+						err);
 }
 
 int upgrade_commit(struct upgrade *upgrade, struct error *err)

@@ -120,6 +120,13 @@ bool caller_find_build(struct build_folder *build)
 	return build->tool;
 }
 
+char *caller_find_source_of_build(void)
+{
+	scoped(build_folder) build = {0};
+
+	return runs_in_build() && caller_find_build(&build) ? take(build.source) : NULL;
+}
+
 char *caller_find_pin_of_build(void)
 {
 	auto_free char *cwd = runs_in_build() ? getcwd(NULL, 0) : NULL;

@@ -13,5 +13,7 @@ char *caller_find_project(char *const *argv, struct build_folder *build);
 bool caller_find_build(struct build_folder *build);
 /* The pin of the source folder, if the working directory is in a build folder; or NULL. */
 char *caller_find_pin_of_build(void);
+/* That source folder itself, or NULL. */
+char *caller_find_source_of_build(void);
 /* Whether `argv` is the preprocessor run from which ccache or sccache makes its key. */
 bool caller_is_compiler_cache(char *const *argv);

@@ -52,6 +52,16 @@ bool prefix_is_orphaned(const struct prefix *prefix)
 	return prefix->receipt.environment && !has_any;
 }
 
+int prefix_check_general(const struct prefix *prefix, struct error *err)
+{
+	if (!prefix->receipt.environment)
+		return 0;
+	error_set(err, "%s belongs to the Python environment %s, and cannot serve other projects",
+		  prefix->name, prefix->receipt.environment);
+	return error_suggest(err, "cudaenv install %s",
+			     version_text(version_cut(prefix->receipt.plan.cuda, 2)).text);
+}
+
 bool prefix_fits_spec(const struct prefix *prefix, const struct spec *spec)
 {
 	return plan_fits_spec(&prefix->receipt.plan, spec);

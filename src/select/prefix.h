@@ -28,6 +28,8 @@ struct prefixes {
 must_check int prefix_open(const char *root, const char *name, struct prefix *prefix, struct error *err);
 /* Fails if the prefix is adopted and its toolkit no longer exists. */
 must_check int prefix_check_present(const struct prefix *prefix, struct error *err);
+/* Refuses a toolkit that belongs to a Python environment, for a use that other projects would share. */
+must_check int prefix_check_general(const struct prefix *prefix, struct error *err);
 /* Whether it belongs to a Python environment that is gone, or that has moved to another CUDA minor. */
 bool prefix_is_orphaned(const struct prefix *prefix);
 /* Whether its versions are ones that the spec allows. Its name is ignored. */

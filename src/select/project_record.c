@@ -4,6 +4,7 @@
 #include "base/lock.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "select/caller.h"
 
 #include <inttypes.h>
 #include <sys/file.h>
@@ -76,16 +77,47 @@ static bool crosses_repository(const char *here, const char *top)
 	return false;
 }
 
-bool project_record_find(const char *root, struct project_record *record)
+static bool looks_like_project(const char *folder)
 {
-	auto_free char *here = path_holds(root, "projects") ? getcwd(NULL, 0) : NULL;
+	static const char *const marks[] = {".git",
+					    ".venv",
+					    "pyproject.toml",
+					    "setup.py",
+					    "requirements.txt",
+					    "environment.yml",
+					    "CMakeLists.txt",
+					    "Makefile",
+					    "meson.build"};
+
+	for (size_t i = 0; i < COUNT(marks); i++)
+		if (path_holds(folder, marks[i]))
+			return true;
+	return false;
+}
+
+/* The record of a plain folder, such as ~/src, does not apply to the projects below it. */
+static bool find_from(const char *root, const char *here, struct project_record *record)
+{
 	auto_free char *folder = xstrdup(here);
 
 	for (; folder && path_is_absolute(folder) && !path_is_top(folder);
 	     text_replace(&folder, path_parent(folder)))
 		if (project_record_read(root, folder, record) && record->prefix)
-			return !crosses_repository(here, folder);
+			return text_is(here, folder) ||
+			       (looks_like_project(folder) && !crosses_repository(here, folder));
 	return false;
+}
+
+bool project_record_find(const char *root, struct project_record *record)
+{
+	auto_free char *here = path_holds(root, "projects") ? getcwd(NULL, 0) : NULL;
+
+	if (!here || find_from(root, here, record))
+		return here;
+
+	auto_free char *source = caller_find_source_of_build();
+
+	return source && find_from(root, source, record);
 }
 
 static void write_field(struct strbuf *text, const char *key, const char *value)

@@ -5,6 +5,7 @@
 #include "shell/refresh.h"
 #include "shell/view.h"
 
+#include <ctype.h>
 #include <unistd.h>
 
 char *guard_scope(const struct selection *selection)
@@ -132,6 +133,28 @@ int guard_advise(const struct guard *guard, const char *path, struct error *err)
 			link);
 	return error_hint(err, "make the build use $CUDA_HOME, or configure it again; CUDAENV_GUARD=never "
 			       "allows another toolkit");
+}
+
+void guard_split_response(struct strv *words, const char *text)
+{
+	scoped(strbuf) word = {0};
+	char quote = '\0';
+
+	for (const char *c = text;; c++) {
+		if (!*c || (!quote && isspace((unsigned char)*c))) {
+			if (word.len)
+				strv_add_owned(words, strbuf_detach(&word));
+			if (!*c)
+				return;
+		} else if (*c == quote) {
+			quote = '\0';
+		} else if (!quote && (*c == '"' || *c == '\'')) {
+			quote = *c;
+		} else {
+			c += *c == '\\' && c[1];
+			strbuf_add(&word, c, 1);
+		}
+	}
 }
 
 void guard_clear(struct guard *guard)

@@ -24,7 +24,7 @@
 #define GUARD_MACRO "CUDAENV_GUARD_"
 #define GUARD_FLAGS_VARIABLE "NVCC_APPEND_FLAGS"
 /* nvcc runs the host compiler through a shell, so the header sees CUDAENV_GUARD as it is for that command. */
-#define GUARD_FLAGS "-include=" GUARD_HEADER " -Xcompiler=-D" GUARD_MACRO "$CUDAENV_GUARD"
+#define GUARD_FLAGS "-include=stddef.h -D" GUARD_MACRO "nvcc -Xcompiler=-D" GUARD_MACRO "$CUDAENV_GUARD"
 
 /*
  * Returns the value of GUARD_VARIABLE for this selection, installed or not, or NULL if the guard is off for
@@ -55,12 +55,14 @@ must_check int guard_check_pin(struct guard *guard, struct error *err);
  */
 int guard_advise(const struct guard *guard, const char *path, struct error *err);
 void guard_clear(struct guard *guard);
+/* Splits a response file as gcc and the linker do: at white space, with quotes and backslashes. */
+void guard_split_response(struct strv *words, const char *text);
 
 /* Each checks and adjusts a command, whose first word is then the program to run. */
 must_check int guard_nvcc(struct strv *argv, struct strv *env, struct error *err);
 must_check int guard_linker(struct strv *argv, struct strv *env, struct error *err);
 /* The text of the two headers. An empty prefix means a version that is not installed. */
 char *guard_nvcc_header(const char *view, const struct prefix *prefix);
-char *guard_host_header(const char *view, const struct prefix *prefix);
+char *guard_host_header(const char *view, const struct prefix *prefix, const char *name);
 /* Whether this bin/nvcc is a launcher that runs guard_nvcc. */
 bool guard_is_launcher(const char *nvcc);

@@ -68,10 +68,11 @@ char *guard_nvcc_header(const char *view, const struct prefix *prefix)
 }
 
 /*
- * A build's own -I outranks every variable, so another toolkit's headers cannot be hidden. But they, or the
- * headers after them, include <stddef.h> at a point where their version is already defined.
+ * A build's own -I outranks every variable, so another toolkit's headers cannot be hidden. But they include
+ * <stddef.h> or <utility> once their version is defined. This is the text that stands in for the header
+ * `name`.
  */
-char *guard_host_header(const char *view, const struct prefix *prefix)
+char *guard_host_header(const char *view, const struct prefix *prefix, const char *name)
 {
 	static const struct {
 		const char *file, *included, *version;
@@ -83,7 +84,8 @@ char *guard_host_header(const char *view, const struct prefix *prefix)
 	strbuf_puts(&text,
 		    "/* Made by cudaenv. Stops a file that includes another CUDA toolkit's headers. */\n"
 		    "#pragma GCC system_header\n"
-		    "#if !defined(__NVCC__) && !defined(__CUDAENV_CHECKED) && " GUARD_IS_ON "\n");
+		    "#ifdef " GUARD_MACRO "nvcc\n#include \"" GUARD_HEADER "\"\n#endif\n"
+		    "#if !defined(__CUDAENV_CHECKED) && " GUARD_IS_ON "\n");
 	for (size_t i = 0; prefix->name && i < COUNT(headers); i++) {
 		auto_free char *include = path_join(view, "include");
 		auto_free char *header = file_text(include, headers[i].file);
@@ -96,8 +98,8 @@ char *guard_host_header(const char *view, const struct prefix *prefix)
 		add_error(&text, view, prefix, "this file includes another toolkit's headers");
 		strbuf_puts(&text, "#endif\n#endif\n");
 	}
-	strbuf_puts(
-		&text,
-		"#endif\n#define __CUDAENV_CHECKED\n#include_next <stddef.h>\n#undef __CUDAENV_CHECKED\n");
+	strbuf_printf(&text,
+		      "#endif\n#define __CUDAENV_CHECKED\n#include_next <%s>\n#undef __CUDAENV_CHECKED\n",
+		      name);
 	return strbuf_detach(&text);
 }

@@ -33,29 +33,6 @@ static void link_line_clear(struct link_line *line)
 	strv_clear(&line->run_path);
 }
 
-/* Splits a response file as the linker does: at white space, with quotes and backslashes. */
-static void split_response(struct strv *words, const char *text)
-{
-	scoped(strbuf) word = {0};
-	char quote = '\0';
-
-	for (const char *c = text;; c++) {
-		if (!*c || (!quote && isspace((unsigned char)*c))) {
-			if (word.len)
-				strv_add_owned(words, strbuf_detach(&word));
-			if (!*c)
-				return;
-		} else if (*c == quote) {
-			quote = '\0';
-		} else if (!quote && (*c == '"' || *c == '\'')) {
-			quote = *c;
-		} else {
-			c += *c == '\\' && c[1];
-			strbuf_add(&word, c, 1);
-		}
-	}
-}
-
 static void add_expanded(struct strv *words, const struct strv *arguments, int *files_left)
 {
 	vec_each (argument, arguments) {
@@ -67,7 +44,7 @@ static void add_expanded(struct strv *words, const struct strv *arguments, int *
 			strv_add(words, *argument);
 			continue;
 		}
-		split_response(&inner, text);
+		guard_split_response(&inner, text);
 		add_expanded(words, &inner, files_left);
 	}
 }
@@ -94,9 +71,9 @@ static void read_link_line(struct link_line *line, const struct strv *argv)
 		auto_free char *library = NULL;
 		const char *value;
 
-		if ((value = option_value(&word, "-L")))
+		if ((value = option_value(&word, "-L") ?: option_value(&word, "--library-path")))
 			strv_add(&line->folders, value);
-		else if ((value = option_value(&word, "-l")))
+		else if ((value = option_value(&word, "-l") ?: option_value(&word, "--library")))
 			library = *value == ':' ? xstrdup(value + 1)
 						: xasprintf("lib%s%s", value, wants_archives ? ".a" : ".so");
 		else if ((value = option_value(&word, "-rpath") ?: option_value(&word, "--rpath")))

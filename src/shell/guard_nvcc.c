@@ -1,5 +1,6 @@
 /* What the launcher bin/nvcc runs before NVIDIA's nvcc. */
 #include "base/environ.h"
+#include "base/file.h"
 #include "base/path.h"
 #include "base/process.h"
 #include "select/build_folder.h"
@@ -21,13 +22,38 @@ static bool only_asks(const struct strv *argv)
 	return false;
 }
 
-/* The folder of an -I option, or NULL. */
-static const char *include_folder(const struct strv *argv, size_t index)
+/* Adds the values of the option at `index`, if it has that short or long name. nvcc splits them at commas. */
+static void add_values(const struct strv *argv, size_t index, const char *name, const char *long_name,
+		       struct strv *values)
 {
 	const char *word = argv->items[index];
-	const char *rest = text_after(word, "-I") ?: text_after(word, "--include-path");
+	const char *rest = text_after(word, name) ?: text_after(word, long_name);
 
-	return rest && !*rest ? argv->items[index + 1] : rest ? rest + (*rest == '=') : NULL;
+	if (rest)
+		strv_split(values, *rest ? rest + (*rest == '=') : argv->items[index + 1], ",");
+}
+
+/* The first cuda_runtime_api.h in the folders that the option at `index` names. CMake uses an options file.
+ */
+static char *find_header(const struct strv *argv, size_t index)
+{
+	scoped(strv) folders = {0};
+	scoped(strv) files = {0};
+
+	add_values(argv, index, "-I", "--include-path", &folders);
+	add_values(argv, index, "-optf", "--options-file", &files);
+	vec_each (file, &files) {
+		auto_free char *text = file_text(NULL, *file);
+		scoped(strv) words = {0};
+
+		guard_split_response(&words, text ?: "");
+		for (size_t i = 0; i < words.len; i++)
+			add_values(&words, i, "-I", "--include-path", &folders);
+	}
+	vec_each (folder, &folders)
+		if (path_holds(*folder, "cuda_runtime_api.h"))
+			return path_join(*folder, "cuda_runtime_api.h");
+	return NULL;
 }
 
 /* The build's -I folders outrank nvcc's own. Puts the toolkit's before one that has other CUDA headers. */
@@ -36,10 +62,9 @@ static void prefer_own_headers(const struct prefix *prefix, struct strv *argv)
 	auto_free char *own = path_join(prefix->path, "include/cuda_runtime_api.h");
 
 	for (size_t i = 1; i < argv->len; i++) {
-		const char *folder = include_folder(argv, i);
-		auto_free char *header = folder ? path_join(folder, path_name(own)) : NULL;
+		auto_free char *header = find_header(argv, i);
 
-		if (!header || !path_exists(header))
+		if (!header)
 			continue;
 		if (path_same(header, own))
 			return;
@@ -105,7 +130,8 @@ int guard_nvcc(struct strv *argv, struct strv *env, struct error *err)
 				GUARD_NVCC_NAME " is run by bin/nvcc; do not run it directly");
 	/* This check replaces the header's, which would add a file to the build's dependencies. */
 	if (!guard_is_off())
-		activation_drop_entry(env, GUARD_FLAGS_VARIABLE, GUARD_FLAGS);
+		if (!guard_is_off())
+			activation_drop_entry(env, GUARD_FLAGS_VARIABLE, GUARD_FLAGS);
 	if (only_asks(argv))
 		return 0;
 	guard_init(&guard);

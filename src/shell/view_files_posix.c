@@ -110,10 +110,12 @@ static int write_guard(const char *view, const struct prefix *prefix, struct err
 {
 	auto_free char *folder = path_join(view, "guard");
 	auto_free char *for_nvcc = guard_nvcc_header(view, prefix);
-	auto_free char *for_host = guard_host_header(view, prefix);
+	auto_free char *for_c = guard_host_header(view, prefix, "stddef.h");
+	auto_free char *for_cxx = guard_host_header(view, prefix, "utility");
 
 	if (folder_make(folder, err) < 0 || put_text(folder, GUARD_HEADER, for_nvcc, 0666, err) < 0 ||
-	    put_text(folder, "stddef.h", for_host, 0666, err) < 0)
+	    put_text(folder, "stddef.h", for_c, 0666, err) < 0 ||
+	    put_text(folder, "utility", for_cxx, 0666, err) < 0)
 		return -1;
 	return link_programs(view, err);
 }

@@ -263,7 +263,7 @@ static int has_legacy_release(struct source *source, const char *product, struct
 
 	legacy_locations(product, release, platform, &locations);
 	for (size_t i = 0; !found && i < locations.len; i++)
-		found = is_nvidia(source) ? 1 : has_file(source, locations.items[i], err);
+		found = url_is_nvidias(source->base) ? 1 : has_file(source, locations.items[i], err);
 	return found;
 }
 

@@ -107,3 +107,34 @@ $(cudaenv prefix)"
 	assert_equal "$(bare 'printenv CC CXX')" "$T/bin/gcc-11
 $T/bin/g++-11"
 }
+
+@test "an attached environment follows its project's pin, and compiles in any folder" {
+	make_venv
+	given 12.4 13.0
+	cudaenv local 12.4
+	cudaenv attach
+	expect 0 'is now attached to 13.0.2' upgrade 13.0 --no-verify
+	assert_equal "$(bare 'printenv CUDA_HOME')" "$VERSIONS/13.0.2"
+	echo 12.4 >.cuda-version
+	cudaenv run -- true
+	assert_equal "$(bare 'printenv CUDA_HOME')" "$VERSIONS/12.4.1"
+	echo 13.0 | write other/.cuda-version
+	bare 'cd other && touch k.cu && nvcc -o k k.cu' PATH=/usr/bin:/bin CUDAENV_ROOT="$CUDAENV_ROOT"
+}
+
+@test "an environment's toolkit stays the project's choice, serves nothing else, and outlives gc while in use" {
+	make_venv
+	add_torch 2.9.0 13.0
+	given 12.4
+	cudaenv run -- true
+	name=$(cudaenv current)
+	cudaenv run -- /usr/bin/python3 -c pass
+	expect_json current .name "$name"
+	expect 1 'cannot serve other projects' global "$name"
+	expect 1 'cannot serve other projects' switch "$name"
+	expect 1 'cannot serve other projects' switch "$VERSIONS/$name"
+	expect 1 'is not installed' uninstall --force 13.0
+	cudaenv run -- sh -c 'rm -r .venv; cudaenv gc; true'
+	has "$VERSIONS/$name"
+	expect 0 "removing $name" gc
+}

@@ -107,3 +107,29 @@ selected() {
 	expect 1 'has no CUDA 12.7' install 12.4 12.7
 	installed
 }
+
+@test "a default choice keeps what was added to it" {
+	given 13.0
+	cudaenv run -- true
+	cudaenv add cudnn --no-verify
+	expect 0 13.0.2-cudnn run -- printenv CUDA_HOME
+}
+
+@test "a choice applies in the project's build folders, and not to projects below a plain folder" {
+	given 12.1 13.0
+	cudaenv run -- true
+	echo 'torch==2.4.1' | write app/requirements.txt
+	cd app
+	selected system
+	cudaenv global 13.0
+	cudaenv run -- true
+	mkdir -p ../build/CMakeFiles
+	echo "CMAKE_HOME_DIRECTORY:INTERNAL=$PWD" >../build/CMakeCache.txt
+	cd ../build
+	selected 12.1.1
+	expect 0 'release 12.1' run -- nvcc --version
+}
+
+@test "a fallback is to something that the mirror really has" {
+	expect 0 'release 11.8' run --gpu k80 --no-verify -- nvcc --version
+}

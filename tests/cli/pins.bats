@@ -81,3 +81,19 @@ load ../support/common
 	expect 1 .cuda-version.lock current
 	refute_output --partial s3cret
 }
+
+@test "upgrade takes a pin that is a prefix's name, and warns of a GPU that no longer fits" {
+	given 12.1-cudnn9 --name mine
+	given 13.0-cudnn9
+	cudaenv local mine
+	cudaenv upgrade 12.4 --no-verify
+	assert_equal "$(cat .cuda-version)" 12.4-cudnn9
+	CUDAENV_GPU=6.1 expect 0 'cannot compile for it' upgrade 13.0 --no-verify
+}
+
+@test "asking for a pin's prefix makes the project known" {
+	given 12.4
+	echo 12.4 | write app/.cuda-version
+	(cd app && cudaenv prefix)
+	expect 1 "$PWD/app" uninstall 12.4
+}

@@ -60,3 +60,12 @@ needs_namespaces() {
 	run -0 traced -e inject=unshare:error=EPERM cudaenv run -- echo started
 	assert_line started
 }
+
+@test "run --each gives each version a private link of its own" {
+	project
+	needs_namespaces
+	foreign_toolkit "$CUDAENV_LINK" 12.1
+	cudaenv adopt "$CUDAENV_LINK"
+	run -0 --separate-stderr cudaenv run --each 12.4,12.1,system -- make -s
+	assert_equal "$(grep -o 'release 12\..' <<<"$output" | paste -sd ' ')" 'release 12.4 release 12.1 release 12.1'
+}

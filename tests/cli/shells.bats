@@ -233,3 +233,8 @@ snapshot after'
 	assert_output --partial "$VERSIONS/13.0.2"
 	assert_output --regexp 'prefix 13.*\.0\.2.*versions/'
 }
+
+@test "a cd function that the user has exported still works in child scripts" {
+	run -0 bash -c 'cd() { builtin cd "$@"; }; export -f cd; eval "$(cudaenv init bash)"; bash -c "cd /usr; pwd"'
+	assert_output /usr
+}

@@ -215,7 +215,7 @@ class World:
                 assert had - dropped <= has, f"{spec} lost {had - has} in place"
                 assert build in (new_build, "no header") or "cudnn" not in has, f"{spec} has another cuDNN in place"
             elif now and spec != "the lock":
-                assert f"{path.name}" in done.stderr.partition("in place of")[2], f"{spec} moved without a word"
+                assert f"{path.name}" in done.stderr.partition("instead of")[2], f"{spec} moved without a word"
                 assert had <= has or "it lacks" in done.stderr, f"{spec} lost {had - has} without a word"
             elif not now:
                 assert dropped or (spec == "the lock" and "--upgrade" in self.log[-1]), f"{spec} means nothing now"
