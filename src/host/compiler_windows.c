@@ -152,7 +152,8 @@ static int advise(const struct prefix *prefix, const char *used, const char *hos
 			return error_hint(err,
 					  "%s fits; use the x64 Native Tools prompt of its Visual Studio",
 					  other.path);
-		return error_hint(err, "%s fits; run: cudaenv repair %s", other.path, prefix->name);
+		error_suggest(err, "cudaenv repair %s", prefix->name);
+		return error_hint(err, "%s fits; run: %s", other.path, err->command);
 	}
 	return error_hint(
 		err,

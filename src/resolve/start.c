@@ -52,7 +52,7 @@ static int start_from_lock(const struct starting *state, struct error *err)
 
 	if (!locked) {
 		error_set(err, "the lock has no archives for %s", platform->name);
-		return error_hint(err, "run 'cudaenv lock --platform %s'", platform->name);
+		return error_suggest(err, "cudaenv lock --platform %s", platform->name);
 	}
 	if (state->roots && prefix_match(state->roots, &exact, order->lock, &start->prefix, err) < 0)
 		return -1;

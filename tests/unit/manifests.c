@@ -1,4 +1,5 @@
-/* Plans from NVIDIA's own manifests, which are not part of the project: NVIDIA_MANIFESTS names their folder. */
+/* Plans from NVIDIA's own manifests, which are not part of the project: NVIDIA_MANIFESTS names their folder.
+ */
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/path.h"
