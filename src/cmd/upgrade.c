@@ -30,7 +30,7 @@ static int run(struct call *call, struct error *err)
 	scoped(context) context = {0};
 	scoped(upgrade) upgrade = {.locking.context = &context};
 	const struct prefix *prefix = &upgrade.installation.prefix;
-	struct spec target;
+	struct spec target = {0};
 
 	if (call_word(call) && spec_parse(call_word(call), &target, err) < 0)
 		return -1;

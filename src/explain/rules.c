@@ -15,7 +15,7 @@ enum {
 
 bool stanza_is(const struct strv *stanza, const char *kinds)
 {
-	return strstr(kinds, stanza->items[1]);
+	return stanza->items && strstr(kinds, stanza->items[1]);
 }
 
 const struct strv *rules_find(const struct table *stanzas, const char *name)
