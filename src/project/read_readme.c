@@ -89,7 +89,8 @@ static void enter_section(struct readme *readme, int level, const char *heading)
 /* `next` is the rest of the file, whose first line may underline this one. */
 static void read_heading(struct readme *readme, const char *line, const char *next)
 {
-	size_t hashes = strspn(line, "#"), rule = strspn(next, (char[]){*next, '\0'});
+	const char underline[] = {*next, '\0'};
+	size_t hashes = strspn(line, "#"), rule = strspn(next, underline);
 
 	if (hashes && hashes <= DEEPEST_HEADING && line[hashes] == ' ')
 		enter_section(readme, (int)hashes, line);

@@ -30,8 +30,10 @@ def first_run(options: Namespace, url: str) -> None:
     size = int(sh("du -sm root").split()[0])
     index = f"--no-index --find-links '{options.wheels}'" if options.wheels else ""
     theirs = f"{setup}; uv pip install --no-deps --target target {index} {wheels}"
-    times = medians(options.runs, f"{clean}; sync", ours=f"{setup}; cudaenv run -- true", theirs=theirs)
+    times = medians(options.runs, f"{clean}; sync", ours=f"{setup}; cudaenv run -- true", theirs=theirs,
+                    synced=f"{theirs}; sync")
     row(work, times["ours"], "`uv pip install` of the same wheels", times["theirs"])
+    row("The same", times["ours"], "uv, then `sync`", times["synced"])
     row("Its size on disk", size, "the same", int(sh("du -sm target").split()[0]), "MiB")
 
 

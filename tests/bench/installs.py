@@ -60,8 +60,10 @@ def conda(options: Namespace, url: str) -> None:
     plan = json.loads(sh(f"{install} --dry-run --json 2>log"))[0]["archives"]
     packages = shlex.join({each["url"].removeprefix("conda:") for each in plan})
     create = f"{with_conda(options)} micromamba create -qy -p $PWD/out/env --override-channels -c conda-forge --no-deps"
-    took = medians(options.runs, FRESH, ours=f"{install} --no-verify", theirs=f"{create} {packages}")
+    theirs = f"{create} {packages}"
+    took = medians(options.runs, FRESH, ours=f"{install} --no-verify", theirs=theirs, synced=f"{theirs}; sync")
     row(work, took["ours"], "micromamba", took["theirs"])
+    row("The same", took["ours"], "micromamba, then `sync`", took["synced"])
 
 
 def wheels(options: Namespace, url: str) -> None:
@@ -71,8 +73,9 @@ def wheels(options: Namespace, url: str) -> None:
     elif has_peer(work, "uv"):
         request = f"13.0 --source {shlex.quote(options.wheels)}"
         uv = f"uv pip install --no-cache --no-index --no-deps --target out {addresses(request)}"
-        took = medians(options.runs, FRESH, ours=f"cudaenv install --no-verify {request}", uv=uv)
+        took = medians(options.runs, FRESH, ours=f"cudaenv install --no-verify {request}", uv=uv, synced=f"{uv}; sync")
         row(work, took["ours"], "`uv pip install --no-cache`", took["uv"])
+        row("The same", took["ours"], "uv, then `sync`", took["synced"])
 
 
 def one_block(options: Namespace, url: str) -> None:
