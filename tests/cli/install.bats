@@ -27,7 +27,7 @@ load ../support/common
 @test "versions match by whole numbers, and the newest wins" {
 	expect_json install --dry-run 12.1 12.4 12 latest 12.4.0 cu118 '.[].name' '12.1.1 12.4.1 12.10.0 13.0.2 12.4.0 11.8.0'
 	expect 1 'the nearest are 12.4.0, 12.4.1, 12.10.0, 13.0.2' install 12.7
-	expect_json list --remote '.[0, -1].version' '8.0.44 13.0.2'
+	expect_json list --remote '.[0, -1].version' '11.8.0 13.0.2'
 	expect_json list --remote --cudnn '.[-3:][].version' '9.1.0 9.10.2 9.11.0'
 }
 

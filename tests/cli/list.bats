@@ -70,7 +70,8 @@ on_a_terminal() {
 		expect_json list $here --cudnn --source "$source" '.[].version | select(test("^(7|8.[0-4])"))' ''
 	done
 	expect 1 'the nearest are 10.2.89, 11.8.0' install 7.5 --platform linux-x86_64 --dry-run
-	CUDAENV_NVIDIA_URL=$URL/good expect 0 9.0.176 list --remote --platform linux-x86_64 --source nvidia
+	# shellcheck disable=SC2086
+	CUDAENV_NVIDIA_URL=$URL/good expect_json list $here --source nvidia '.[0:2][].version' '10.2.89 11.8.0'
 }
 
 @test "an install first says how much it will download and store" {
