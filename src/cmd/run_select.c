@@ -11,6 +11,8 @@
 #include "select/use_note.h"
 #include "ui/print.h"
 
+#include <unistd.h>
+
 /* When many ranks start at once, only the one that installed the prefix checks it. */
 static int install(struct installer *installer, struct error *err)
 {
@@ -137,17 +139,19 @@ static int warn_of_frameworks(struct context *context, struct auto_choice *autom
 	return 0;
 }
 
-/* Lets the command name its Python environment. */
-static void choose_python(char *const *command, struct auto_choice *automatic)
+/* Lets the command name its Python environment. Returns the project's folder, if it names that too. */
+static char *choose_python(char *const *command, struct auto_choice *automatic)
 {
 	scoped(python) usual = {0};
 	scoped(python) named = {0};
 
 	python_find(&usual);
-	launch_python_choose(command, &automatic->follows_lock);
+	char *folder = launch_python_choose(command, &automatic->follows_lock);
+
 	python_find(&named);
 	automatic->is_one_off = !automatic->follows_lock && named.folder &&
 				!(usual.folder && path_same(usual.folder, named.folder));
+	return folder;
 }
 
 /* In a build folder outside the project there is nothing to read, so the recorded choice stands. */
@@ -158,33 +162,50 @@ static bool asks_project(const struct selection *selection)
 	return selection->origin > ORIGIN_PROJECT || (here && path_below(here, selection->file));
 }
 
-int run_obtain(const struct call *call, const char *word, struct prefix *prefix, struct machine *machine,
-	       struct error *err)
+/* Chooses for the project in the working directory. */
+static int obtain_here(struct installer *installer, const char *word, struct auto_choice *automatic,
+		       struct prefix *prefix, struct error *err)
 {
-	scoped(installer) installer = {0};
+	const struct call *call = installer->call;
 	scoped(selection) selection = {0};
-	scoped(auto_choice) automatic = {.builds_anyway = true};
 	bool is_auto = word && strcasecmp(word, "auto") == 0;
 
-	if (call->rest)
-		choose_python(call->rest, &automatic);
-	if (installer_init(&installer, call, err) < 0 ||
-	    (!is_auto && selection_choose(&call->roots, word, &selection, err) < 0))
+	if (!is_auto && selection_choose(&call->roots, word, &selection, err) < 0)
 		return -1;
 	if (is_auto || asks_project(&selection)
-		    ? obtain_for_project(&installer, &automatic, !is_auto, &selection, err) < 0
-		    : obtain_selected(&installer, word, &selection, err) < 0)
+		    ? obtain_for_project(installer, automatic, !is_auto, &selection, err) < 0
+		    : obtain_selected(installer, word, &selection, err) < 0)
 		return -1;
-	if (lacks_compat(&selection.prefix) && add_compat(&installer, &selection.prefix, err) < 0)
+	if (lacks_compat(&selection.prefix) && add_compat(installer, &selection.prefix, err) < 0)
 		return -1;
 	/* Under --each, the command runs through a second `run`, which warns. */
 	if (selection.prefix.name && !call_flag(call, "each") &&
-	    warn_of_frameworks(&installer.context, &automatic, &selection.prefix, err) < 0)
+	    warn_of_frameworks(&installer->context, automatic, &selection.prefix, err) < 0)
 		return -1;
 	attach_follow_pin(&call->roots, &selection, call->reporter);
 	use_note_write(&call->roots, &selection);
 	*prefix = take(selection.prefix);
+	return 0;
+}
+
+int run_obtain(const struct call *call, const char *word, struct prefix *prefix, struct machine *machine,
+	       struct error *err)
+{
+	scoped(installer) installer = {0};
+	scoped(auto_choice) automatic = {.builds_anyway = true};
+	auto_free char *project = call->rest ? choose_python(call->rest, &automatic) : NULL;
+	auto_free char *back = project ? path_absolute(".") : NULL;
+
+	if (installer_init(&installer, call, err) < 0)
+		return -1;
+	if (project && chdir(project) < 0)
+		return error_from_errno(err, "cannot enter the project '%s'", project);
+
+	int result = obtain_here(&installer, word, &automatic, prefix, err);
+
+	if (project && chdir(back) < 0)
+		return error_from_errno(err, "cannot return to '%s'", back);
 	if (machine)
 		*machine = take(installer.context.machine);
-	return 0;
+	return result;
 }

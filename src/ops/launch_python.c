@@ -11,19 +11,19 @@
 #define NO_PIP "the Python environment has no pip, and another Python's would install in the wrong place"
 #define NO_PIP_HINT "use 'uv pip' in place of 'pip', or add pip with 'python -m ensurepip --default-pip'"
 
-void launch_python_choose(char *const *command, bool *follows_lock)
+char *launch_python_choose(char *const *command, bool *follows_lock)
 {
 	struct python_command parsed = python_command_parse(command);
 	auto_free char *named = python_command_environment(&parsed);
 	scoped(python) python = {0};
 
-	/* The chooser reads the lock of the working directory, not that of another project. */
-	*follows_lock = parsed.follows_lock && !python_command_value(&parsed, "--project --directory");
+	*follows_lock = parsed.follows_lock;
 	python_find(&python);
 	if (named && !(python.folder && path_same(named, python.folder)))
 		python_choose(named);
 	else if (python.origin == PYTHON_PROJECT)
 		python_choose(python.folder);
+	return python_command_folder(&parsed);
 }
 
 int launch_python_write(const struct python_launch *step, const char *name, const char *text, char **path,

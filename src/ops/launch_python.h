@@ -6,5 +6,6 @@
 /*
  * Works out which environment the command will use, so that python_find gives that one from now on. Call it
  * before choosing a toolkit. `follows_lock` says whether the command first installs the project's lock file.
+ * Returns the folder of the project, if the command names one.
  */
-void launch_python_choose(char *const *command, bool *follows_lock);
+char *launch_python_choose(char *const *command, bool *follows_lock);

@@ -96,14 +96,25 @@ const char *python_command_value(const struct python_command *command, const cha
 	return NULL;
 }
 
+char *python_command_folder(const struct python_command *command)
+{
+	const char *directory = python_command_value(command, "--directory") ?: setting("UV_WORKING_DIR");
+	const char *project = python_command_value(command, "--project") ?: setting("UV_PROJECT");
+
+	if (!command->uses_uv_project || (!directory && !project))
+		return NULL;
+	/* uv changes to the directory first. */
+	if (directory && project && !path_is_absolute(project))
+		return path_join(directory, project);
+	return xstrdup(project ?: directory);
+}
+
 char *python_command_uv_project(const struct python_command *command)
 {
-	const char *named = python_command_value(command, "--project --directory") ?: setting("UV_PROJECT");
-	/* In a workspace, the lock and the environment are at the top. */
-	auto_free char *folder =
-		named ? xstrdup(named) : python_find_above("uv.lock") ?: python_find_above("pyproject.toml");
+	auto_free char *start = python_command_folder(command);
 
-	return folder ? path_absolute(folder) : NULL;
+	/* In a workspace, the lock and the environment are at the top. */
+	return python_find_above(start, "uv.lock") ?: python_find_above(start, "pyproject.toml");
 }
 
 /* uv uses the project's environment even while another one is active. */
@@ -158,6 +169,26 @@ static char *environment_of_other_version(const char *name)
 	return program ? python_command_environment_of(program) : NULL;
 }
 
+/* uv's --system means the first Python on PATH that is not in a virtual environment. */
+static char *system_environment(void)
+{
+	scoped(python) usual = {0};
+	scoped(strv) folders = {0};
+
+	python_find(&usual);
+	if (!usual.folder || !path_holds(usual.folder, "pyvenv.cfg"))
+		return NULL;
+	strv_split(&folders, setting("PATH"), OS_LIST);
+	vec_each (folder, &folders) {
+		auto_free char *program = path_of_program(*folder, OS_IS_WINDOWS ? "python" : "python3");
+		auto_free char *found = path_exists(program) ? python_command_environment_of(program) : NULL;
+
+		if (found && !path_holds(found, "pyvenv.cfg"))
+			return take(found);
+	}
+	return NULL;
+}
+
 char *python_command_environment(const struct python_command *command)
 {
 	bool is_uv = command->tool == PYTHON_TOOL_UV;
@@ -169,6 +200,8 @@ char *python_command_environment(const struct python_command *command)
 		return uv_project_environment(command);
 	if (command->tool && named && path_exists(named))
 		return python_command_environment_of(named);
+	if (is_uv && python_command_has(command, "--system"))
+		return system_environment();
 	/* uv works on the same environment wherever it is installed. */
 	if (path_has_folder(program) && !text_matches(path_name(program), "uv uv.exe poetry pdm"))
 		return python_command_environment_of(program);

@@ -26,7 +26,9 @@ bool python_command_has(const struct python_command *command, const char *patter
 /* The value of "--name VALUE" or "--name=VALUE", by patterns for the name. It points into `argv`. May be
  * NULL. */
 const char *python_command_value(const struct python_command *command, const char *names);
-/* The folder of the uv project that it works on, or NULL. */
+/* The folder in which uv is told to look for its project, or NULL for the working directory. */
+char *python_command_folder(const struct python_command *command);
+/* The top folder of the uv project that it works on, or NULL. */
 char *python_command_uv_project(const struct python_command *command);
 /* The environment or installation that the command itself names, which need not exist yet. May be NULL. */
 char *python_command_environment(const struct python_command *command);

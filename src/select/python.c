@@ -28,9 +28,9 @@ const char *python_config_value(const struct strv *config, const char *key)
 	return "";
 }
 
-char *python_find_above(const char *name)
+char *python_find_above(const char *start, const char *name)
 {
-	char *folder = getcwd(NULL, 0);
+	char *folder = start ? path_absolute(start) : getcwd(NULL, 0);
 
 	while (folder && !path_holds(folder, name)) {
 		text_replace(&folder, path_parent(folder));
@@ -55,7 +55,7 @@ char *python_project_environment(void)
 	if (moved && path_is_absolute(moved))
 		return path_is_folder(moved) ? path_absolute(moved) : NULL;
 
-	auto_free char *project = python_find_above(moved ?: ".venv");
+	auto_free char *project = python_find_above(NULL, moved ?: ".venv");
 	auto_free char *folder = project ? path_join(project, moved ?: ".venv") : NULL;
 
 	return folder ? path_absolute(folder) : NULL;

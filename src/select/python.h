@@ -67,8 +67,8 @@ void python_packages_clear(struct python_packages *packages);
 bool python_read_lines(const char *folder, const char *name, struct strv *lines);
 /* The value of a "key = value" line, as in pyvenv.cfg; "" if there is none. */
 const char *python_config_value(const struct strv *config, const char *key);
-/* The nearest folder that holds `name`, from the working directory upwards, or NULL. */
-char *python_find_above(const char *name);
+/* The nearest folder that holds `name`, from `start` (NULL: the working directory) upwards, or NULL. */
+char *python_find_above(const char *start, const char *name);
 
 /* A package's name as indexes compare it: in lower case, with '-' for each run of "-_.". */
 char *python_name(const char *text, size_t len);

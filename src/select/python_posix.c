@@ -129,7 +129,7 @@ static bool open_pyenv(struct python *python, const char *root)
 
 	strv_split(&names, setting("PYENV_VERSION"), ":");
 
-	auto_free char *project = names.len ? NULL : python_find_above(".python-version");
+	auto_free char *project = names.len ? NULL : python_find_above(NULL, ".python-version");
 
 	if (!names.len)
 		python_read_lines(project ?: root, project ? ".python-version" : "version", &names);

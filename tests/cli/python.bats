@@ -208,6 +208,36 @@ Cuda compilation tools, release 13.0"
 	expect 0 'release 12.4' run -- uv pip install .
 }
 
+@test "the project that uv's --project or --directory names decides, and the command starts where it was typed" {
+	printf 'version = 1\n[[package]]\nname = "torch"\nversion = "2.6.0"\n' | write apps/old/uv.lock
+	write apps/old/member/pyproject.toml </dev/null
+	write pinned/.cuda-version <<<12.1
+	printf 'version = 1\n[[package]]\nname = "torch"\nversion = "2.11.0"\n' >uv.lock
+	printf '#!/bin/sh\nnvcc --version; echo "in $PWD."\n' | write "$T/bin/uv"
+	PATH=$T/bin:$PATH
+	ln -s "$FIXTURES/mirror" mirror
+	expect 0 'release 12.4' run --no-verify --source ./mirror -- uv sync --project apps/old
+	assert_line "in $PWD."
+	expect 0 'release 12.4' run -- uv --directory apps sync --project=old/member
+	UV_PROJECT=apps/old expect 0 'release 12.4' run -- uv sync
+	expect 0 'release 12.1' run --no-verify -- uv run --directory pinned python
+	expect 0 'release 13.0' run --no-verify -- uv run python --project apps/old
+	expect 1 "cannot enter the project 'typo'" run -- uv sync --project typo
+}
+
+@test "uv pip install --system does not take the CUDA of a .venv" {
+	make_venv "$T/system"
+	add_torch 2.6.0 12.4
+	rm "$T/system/pyvenv.cfg" "$T/system/bin/python3"
+	touch "$T/system/bin/python3"
+	make_venv
+	add_torch 2.9.0 13.0
+	printf '#!/bin/sh\nnvcc --version\n' | write "$T/system/bin/uv"
+	PATH=$PWD/.venv/bin:$T/system/bin:$PATH
+	expect 0 'release 12.4' run -- uv pip install --system .
+	expect 0 'release 13.0' run -- uv pip install .
+}
+
 @test "doctor names a Triton whose ptxas does not know the GPU" {
 	make_venv
 	add_torch 2.9.0 13.0
