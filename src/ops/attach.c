@@ -9,7 +9,16 @@
 #include "shell/activation.h"
 
 #define PTH_NAME "cudaenv.pth"
-#define PTH_HEADING "# Added by 'cudaenv attach'. 'cudaenv attach --undo' removes it.\n"
+/*
+ * The file up to the path of the script. Python runs a line that starts with "import", in a virtual
+ * environment even twice. Errors in that line must never be shown to the user.
+ */
+#define PTH_START                                                                                            \
+	"# Added by 'cudaenv attach'. 'cudaenv attach --undo' removes it.\n"                                 \
+	"import sys; hasattr(sys, '_cudaenv') or exec(\"sys._cudaenv = True\\n"                              \
+	"try:\\n with open(path, 'rb') as file: exec(file.read(), {})\\nexcept Exception: pass\", "          \
+	"{'sys': sys, 'path': "
+#define PTH_END "})\n"
 #define SCRIPT "attach.py"
 
 /* A bytes literal in ASCII, since Python reads a .pth file in the locale's encoding. */
@@ -105,6 +114,14 @@ static char *find_pth(const struct python *python)
 	return NULL;
 }
 
+/* The path may differ, since the file may belong to another data directory. */
+static bool is_unchanged(const char *text)
+{
+	const char *path = text_after(text, PTH_START "b'");
+
+	return path && text_is(path + strcspn(path, "'\n"), "', " PTH_END);
+}
+
 int attach_check(const struct python *python, struct error *err)
 {
 	auto_free char *pth = find_pth(python);
@@ -113,9 +130,9 @@ int attach_check(const struct python *python, struct error *err)
 	if (!pth)
 		return error_of(err, ERROR_MISSING,
 				"'%s' is not a Python environment: it has no site-packages", python->folder);
-	if (!path_exists(pth) || text_after(text ?: "", PTH_HEADING))
+	if (!path_exists(pth) || is_unchanged(text ?: ""))
 		return 0;
-	error_set(err, "'%s' was not written by cudaenv", pth);
+	error_set(err, "'%s' was not written by cudaenv, or was changed since", pth);
 	return error_hint(err, "rename it or remove it");
 }
 
@@ -125,17 +142,9 @@ int attach_add(const char *root, const struct python *python, const struct prefi
 	auto_free char *pth = find_pth(python);
 	scoped(strbuf) text = {0};
 
-	/*
-	 * Python runs a line that starts with "import", in a virtual environment even twice. Errors in that
-	 * line must never be shown to the user.
-	 */
-	strbuf_puts(
-		&text, PTH_HEADING
-		"import sys; hasattr(sys, '_cudaenv') or exec(\"sys._cudaenv = True\\n"
-		"try:\\n with open(path, 'rb') as file: exec(file.read(), {})\\nexcept Exception: pass\", "
-		"{'sys': sys, 'path': ");
+	strbuf_puts(&text, PTH_START);
 	put_bytes(&text, script);
-	strbuf_puts(&text, "})\n");
+	strbuf_puts(&text, PTH_END);
 	if (file_replace(pth, text.data, text.len, 0666, err) < 0)
 		return -1;
 	return write_script(root, python, pth, prefix, err);

@@ -11,8 +11,7 @@
 #include "select/prefix.h"
 #include "select/python.h"
 
-/*
- * Refuses an environment that has no site-packages of its own, or a cudaenv.pth that cudaenv did not write.
+/* Refuses an environment that has no site-packages of its own, or a cudaenv.pth that someone else wrote in.
  */
 must_check int attach_check(const struct python *python, struct error *err);
 /* These two need an environment that has passed attach_check. */

@@ -96,6 +96,17 @@ $(cudaenv prefix)"
 	installed ''
 }
 
+@test "a cudaenv.pth that was edited is neither removed nor replaced" {
+	given 12.4
+	make_venv
+	add_torch 2.6.0 12.4
+	cudaenv attach
+	echo /my/modules >>"$SITE/cudaenv.pth"
+	expect 1 'was changed since' attach --undo
+	expect 1 'was changed since' attach
+	assert_equal "$(tail -1 "$SITE/cudaenv.pth")" /my/modules
+}
+
 @test "a bare Python also gets the host compiler that fits the toolkit" {
 	for name in gcc-11 g++-11; do
 		printf '#!/bin/sh\necho "#define __GNUC__ 11"\n' | write "$T/bin/$name"
