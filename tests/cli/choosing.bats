@@ -9,6 +9,7 @@ selected() {
 @test "run asks the project before the global version, and the other commands follow its choice" {
 	given 12.1 13.0
 	cudaenv global 13.0
+	local top=$PWD
 	mkdir -p .git src clone/.git
 	echo 'torch==2.4.1' >requirements.txt
 	selected 13.0.2
@@ -20,7 +21,7 @@ selected() {
 	expect 0 12.1.1-cudnn9 run -- printenv CUDA_HOME
 	cd ../clone
 	selected 13.0.2
-	cd ..
+	cd "$top"
 	echo numpy >requirements.txt
 	expect 0 'release 13.0' run -- nvcc --version
 	selected 13.0.2
