@@ -62,8 +62,9 @@ static int check_folder(const struct source *source, struct error *err)
 {
 	if (path_is_folder(source->base))
 		return 0;
-	return error_of(err, ERROR_UNREACHABLE, "cannot reach the source '%s': there is no such folder",
-			source->base);
+	error_of(err, ERROR_UNREACHABLE, "cannot reach the source '%s': there is no such folder",
+		 source->base);
+	return error_hint(err, "check the path, and that its disk is mounted");
 }
 
 int redist_document(struct source *source, const char *location, struct strbuf *text, struct error *err)

@@ -18,7 +18,10 @@ CONDA = {
 
 
 def archives(request: str) -> list[dict]:
-    return json.loads(sh(f"cudaenv install {request} --dry-run --json 2>log"))[0]["archives"]
+    """cudaenv hides the path of a source's URL, which here chooses the server's speed, so this puts it back."""
+    plan = sh(f"cudaenv install {request} --dry-run --json 2>log")
+    path = "/throttled/" if request.endswith("/throttled") else "/good/"
+    return json.loads(plan.replace("/.../", path))[0]["archives"]
 
 
 def addresses(request: str) -> str:

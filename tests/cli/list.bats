@@ -57,6 +57,7 @@ on_a_terminal() {
 	refute_line 12.4
 	assert_line --partial "note: $T/unplugged is not listed"
 	expect 1 'no such folder' list --remote --source "$T/unplugged"
+	refute_output --partial network
 }
 
 @test "list --remote shows an old release only where the source has its file" {
