@@ -1,5 +1,6 @@
 # Written by `cudaenv attach`, and run by cudaenv.pth whenever this environment's Python starts.
 # It imports nothing that Python has not loaded already. cudaenv appends the call of attach().
+# Compiling this file is most of its cost, so the variables come as one string: NAME=VALUE, or NAME+=ENTRY for a list.
 import os
 
 
@@ -8,7 +9,7 @@ def has_other_cuda(site: bytes, cuda: str) -> bool:
     return bool(runtimes) and not any("-" + cuda + "." in name for name in runtimes)
 
 
-def attach(site: bytes, cuda: str, nvcc: bytes, scripts: bytes, variables: "list[tuple[str, bytes, bool]]") -> None:
+def attach(site: bytes, cuda: str, nvcc: bytes, scripts: bytes, variables: bytes) -> None:
     env = os.environ
     # `cudaenv use`, `exec` and `run` set this.
     if env.get("CUDAENV_VERSION") or not os.path.isfile(nvcc):
@@ -23,7 +24,9 @@ def attach(site: bytes, cuda: str, nvcc: bytes, scripts: bytes, variables: "list
     path = env.get("PATH", os.defpath).split(os.pathsep)
     if os.fsdecode(scripts) not in path:
         env["PATH"] = os.pathsep.join(path + [os.fsdecode(scripts)])
-    for name, raw, is_list in variables:
-        value = os.fsdecode(raw)
-        others = env[name].split(os.pathsep) if is_list and env.get(name) else []
-        env[name] = os.pathsep.join([value] + [entry for entry in others if entry != value])
+    for assignment in os.fsdecode(variables).split("\0")[:-1]:
+        name, _, value = assignment.partition("=")
+        others = name[-1] == "+" and env.get(name[:-1])
+        if others:
+            value = os.pathsep.join([value] + [entry for entry in others.split(os.pathsep) if entry != value])
+        env[name.rstrip("+")] = value

@@ -21,20 +21,25 @@
 #define PTH_END "})\n"
 #define SCRIPT "attach.py"
 
-/* A bytes literal in ASCII, since Python reads a .pth file in the locale's encoding. */
+/* For a bytes literal in ASCII, since Python reads a .pth file in the locale's encoding. */
+static void put_escaped(struct strbuf *out, const char *text)
+{
+	for (const unsigned char *c = (const unsigned char *)text; *c; c++)
+		strbuf_printf(out, *c < ' ' || *c > '~' || strchr("'\\", *c) ? "\\x%02x" : "%c", *c);
+}
+
 static void put_bytes(struct strbuf *out, const char *text)
 {
 	strbuf_puts(out, "b'");
-	for (const unsigned char *c = (const unsigned char *)text; *c; c++)
-		strbuf_printf(out, *c < ' ' || *c > '~' || strchr("'\\", *c) ? "\\x%02x" : "%c", *c);
+	put_escaped(out, text);
 	strbuf_puts(out, "', ");
 }
 
 static void put_variable(struct strbuf *out, const char *name, const char *value, bool is_list)
 {
-	strbuf_printf(out, "    ('%s', ", name);
-	put_bytes(out, value);
-	strbuf_printf(out, "%s),\n", is_list ? "True" : "False");
+	strbuf_printf(out, "%s%s=", name, is_list ? "+" : "");
+	put_escaped(out, value);
+	strbuf_puts(out, "\\x00\\\n");
 }
 
 /*
@@ -84,7 +89,7 @@ static int write_script(const char *root, const struct python *python, const cha
 			.text);
 	put_bytes(&script, nvcc);
 	put_bytes(&script, scripts);
-	strbuf_puts(&script, "[\n");
+	strbuf_puts(&script, "b'\\\n");
 	/*
 	 * LD_LIBRARY_PATH would come too late for this process, and would be inherited by Pythons from other
 	 * environments.
@@ -96,7 +101,7 @@ static int write_script(const char *root, const struct python *python, const cha
 	if (!OS_IS_WINDOWS)
 		put_variable(&script, "CUDA_LIB_PATH", libraries, false);
 	put_host_compiler(&script, prefix);
-	strbuf_puts(&script, "])\n");
+	strbuf_puts(&script, "')\n");
 	if (python_state_write(root, python->folder, SCRIPT, script.data, err) < 0)
 		return -1;
 	return python_state_write(root, python->folder, PYTHON_STATE_ATTACHED, prefix->name, err);
