@@ -1,5 +1,4 @@
 #include "base/file.h"
-#include "base/folder.h"
 #include "base/interrupt.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -107,7 +106,7 @@ int file_rename(const char *from, const char *to, struct error *err)
 
 	if (rename(from, to) < 0)
 		return error_from_errno(err, "cannot rename '%s' to '%s'", from, to);
-	return folder_sync(folder, err);
+	return os_sync_folder(folder, false) < 0 ? error_from_errno(err, "cannot sync '%s'", folder) : 0;
 }
 
 int file_remove(const char *path, struct error *err)

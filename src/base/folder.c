@@ -43,11 +43,6 @@ int folder_list(const char *path, struct strv *names, struct error *err)
 	return result;
 }
 
-int folder_sync(const char *path, struct error *err)
-{
-	return os_sync_folder(path, false) < 0 ? error_from_errno(err, "cannot sync '%s'", path) : 0;
-}
-
 int folder_sync_tree(const char *path, struct error *err)
 {
 	return os_sync_folder(path, true) < 0 ? error_from_errno(err, "cannot sync '%s'", path) : 0;

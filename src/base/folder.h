@@ -11,8 +11,6 @@ must_check int folder_make(const char *path, struct error *err);
 must_check int folder_make_parent(const char *path, struct error *err);
 /* Adds the names in a folder, sorted. A folder that is not there is empty. */
 must_check int folder_list(const char *path, struct strv *names, struct error *err);
-/* Makes the folder's own entries durable. */
-must_check int folder_sync(const char *path, struct error *err);
 /* Makes everything below it durable, with one call in place of one for each of thousands of headers. */
 must_check int folder_sync_tree(const char *path, struct error *err);
 /* Lets its owner change a folder that was made read-only. */

@@ -71,7 +71,7 @@ bool version_matches(struct version version, struct version wanted)
 bool version_in_range(struct version version, const char *range)
 {
 	return version_compare_shared(version, version_of(range)) >= 0 &&
-	       version_compare_shared(version, version_of(text_after(strchrnul(range, '-'), "-"))) <= 0;
+	       version_compare_shared(version, version_after(range, "-")) <= 0;
 }
 
 struct short_text version_text(struct version version)

@@ -103,43 +103,39 @@ int release_find_toolkit(struct source *source, struct version asked, const stru
 	return error_hint(err, "'cudaenv list --remote' shows them all");
 }
 
-struct listing_question {
-	const char *product;
-	const struct platform *platform; /* NULL for this machine's */
-	struct strv *labels;
-};
-
-static int list_for_platform(struct source *source, const struct listing_question *question,
-			     const struct platform *platform, struct error *err)
+/* With `is_of_machine`, a toolkit counts only if this machine would use that platform for it. */
+static int list_for_platform(struct source *source, const char *product, const struct platform *platform,
+			     bool is_of_machine, struct strv *listed, struct error *err)
 {
 	scoped(strv) labels = {0};
 
-	if (source_releases(source, question->product, platform, &labels, err) < 0)
+	if (source_releases(source, product, platform, &labels, err) < 0)
 		return err->kind == ERROR_MISSING && source->owner->len > 1 ? 0 : -1;
 	vec_each (label, &labels) {
-		bool is_used = question->platform || !text_is(question->product, "cuda") ||
+		bool is_used = !is_of_machine || !text_is(product, "cuda") ||
 			       platform == platform_of_machine(version_of(*label).part[0]);
-		int has = is_used && !strv_has(question->labels, *label)
-				  ? confirm(source, question->product, *label, platform, err)
+		int has = is_used && !strv_has(listed, *label)
+				  ? confirm(source, product, *label, platform, err)
 				  : 0;
 
 		if (has < 0)
 			return -1;
 		if (has)
-			strv_add(question->labels, *label);
+			strv_add(listed, *label);
 	}
 	return 0;
 }
 
 /* A Jetson has a platform of its own until CUDA 13, and that of Arm servers from then on. */
-static int list_source(struct source *source, const struct listing_question *question, struct error *err)
+static int list_source(struct source *source, const char *product, const struct platform *platform,
+		       struct strv *labels, struct error *err)
 {
-	const struct platform *older = question->platform ?: platform_of_machine(0),
-			      *newer = question->platform ?: platform_of_machine(INT_MAX);
+	const struct platform *older = platform ?: platform_of_machine(0),
+			      *newer = platform ?: platform_of_machine(INT_MAX);
 
-	if (list_for_platform(source, question, older, err) < 0)
+	if (list_for_platform(source, product, older, !platform, labels, err) < 0)
 		return -1;
-	return newer == older ? 0 : list_for_platform(source, question, newer, err);
+	return newer == older ? 0 : list_for_platform(source, product, newer, !platform, labels, err);
 }
 
 /* conda's "12.4" adds nothing to a list that has 12.4.1. */
@@ -157,12 +153,11 @@ static void drop_covered(struct strv *labels)
 int release_list(struct sources *sources, const char *product, const struct platform *platform,
 		 struct strv *labels, struct error *err)
 {
-	struct listing_question question = {product, platform, labels};
 	scoped(strv) notes = {0};
 	struct error failure;
 
 	vec_each (source, sources) {
-		if (list_source(source, &question, &failure) == 0)
+		if (list_source(source, product, platform, labels, &failure) == 0)
 			continue;
 		source->unreachable = failure.kind == ERROR_UNREACHABLE;
 		if (!notes.len || !source->unreachable)

@@ -17,7 +17,7 @@ static int open_conda(struct source *source, const char *word, struct error *err
 
 	struct conda_channel *channel = source->state = xcalloc(1, sizeof(*channel));
 
-	channel->catalog = &source->owner->catalog;
+	channel->owner = source->owner;
 	channel->client.reporter = source->owner->reporter;
 	if (!named) {
 		source->shown = xstrdup("conda");
@@ -47,9 +47,9 @@ static void close_conda(struct source *source)
 static int add_versions(struct source *source, const struct platform *platform, const char *name, int parts,
 			struct strv *labels, struct error *err)
 {
-	const struct conda_channel *channel = source->state;
+	struct conda_channel *channel = source->state;
 
-	if (conda_channel_search(source->state, platform, name, source->owner->offline, err) < 0)
+	if (conda_channel_search(channel, platform, name, err) < 0)
 		return -1;
 	vec_each (package, &channel->packages)
 		if (text_is(package->name, name))
@@ -99,11 +99,6 @@ static int list_releases(struct source *source, const char *product, const struc
 				      text_after(source->shown, CONDA_SCHEME) ?: "conda-forge");
 }
 
-static int fetch(struct source *source, struct client_fetch *client_fetch, struct error *err)
-{
-	return conda_fetch(source->state, client_fetch, err);
-}
-
 const char *conda_named_channel(const struct sources *sources)
 {
 	vec_each (source, sources)
@@ -122,6 +117,6 @@ const struct source_kind conda_kind = {
 	.open = open_conda,
 	.releases = list_releases,
 	.offer = conda_offer,
-	.fetch = fetch,
+	.fetch = conda_fetch,
 	.close = close_conda,
 };

@@ -59,8 +59,8 @@ static int turn_to(struct conda_channel *channel, const struct platform *platfor
 	scoped(strv) entries = {0};
 
 	forget(channel);
-	vec_each (row, channel->catalog)
-		conda_entries(channel->catalog, platform, row->items[0], &entries);
+	vec_each (row, &channel->owner->catalog)
+		conda_entries(&channel->owner->catalog, platform, row->items[0], &entries);
 	vec_each (entry, &entries)
 		strv_add(&channel->usable, conda_unmarked(*entry));
 	channel->platform = platform;
@@ -68,7 +68,7 @@ static int turn_to(struct conda_channel *channel, const struct platform *platfor
 }
 
 int conda_channel_search(struct conda_channel *channel, const struct platform *platform, const char *name,
-			 bool offline, struct error *err)
+			 struct error *err)
 {
 	static const char *const families[] = {"cuda*", "libcu*", "libnv*", "libnpp*"};
 	const char *folder = conda_channel_folder(channel), *pattern = name;
@@ -76,7 +76,7 @@ int conda_channel_search(struct conda_channel *channel, const struct platform *p
 	if (!platform->conda)
 		return error_of(err, ERROR_MISSING, "cudaenv does not support conda as a source for %s",
 				platform->name);
-	if (offline && !folder)
+	if (channel->owner->offline && !folder)
 		return error_of(err, ERROR_UNREACHABLE, "the source conda cannot be used offline");
 	if (folder && !path_is_folder(folder))
 		return error_of(err, ERROR_UNREACHABLE, "there is no folder %s", folder);

@@ -1,9 +1,8 @@
 /* Searches and downloads from one conda channel, through the client. */
 #pragma once
 
-#include "model/catalog.h"
-#include "source/client_fetch.h"
 #include "source/conda_client.h"
+#include "source/source.h"
 
 #define CONDA_SCHEME "conda:"
 
@@ -16,7 +15,7 @@ enum conda_way {
 
 struct conda_channel {
 	struct conda_client client;
-	const struct table *catalog;
+	const struct sources *owner;
 
 	/* Cached search results, because each search takes a second or more. */
 	const struct platform *platform;
@@ -36,10 +35,9 @@ const char *conda_unmarked(const char *entry);
 
 /* Makes sure that `packages` has all of this name. Earlier pointers into it become invalid. */
 must_check int conda_channel_search(struct conda_channel *channel, const struct platform *platform,
-				    const char *name, bool offline, struct error *err);
+				    const char *name, struct error *err);
 /* NULL unless the channel is a folder. */
 const char *conda_channel_folder(const struct conda_channel *channel);
 void conda_channel_clear(struct conda_channel *channel);
 
-must_check int conda_fetch(struct conda_channel *channel, struct client_fetch *client_fetch,
-			   struct error *err);
+must_check int conda_fetch(struct source *source, struct client_fetch *client_fetch, struct error *err);

@@ -23,16 +23,10 @@ static char *stem_of(const struct client_file *client_file)
 
 static bool is_right_file(const char *path, const struct component *archive)
 {
-	scoped(digest) digest = {0};
-	auto_fd int fd = -1;
 	char found[SHA256_TEXT];
 	struct error ignored;
-	int64_t size;
 
-	if (file_open(path, &fd, &size, &ignored) < 0 || digest_add_fd(&digest, fd, 0, path, &ignored) < 0)
-		return false;
-	digest_finish(&digest, found);
-	return text_is(found, archive->sha256);
+	return digest_file(path, found, &ignored) == 0 && text_is(found, archive->sha256);
 }
 
 /* Newer clients keep a folder for each scheme, host, channel and platform in their caches. */
@@ -60,7 +54,7 @@ static bool is_listed(const struct conda_channel *channel, const struct platform
 	auto_free char *name = xstrndup(asked_as(client_file), strcspn(asked_as(client_file), "="));
 	scoped(strv) entries = {0};
 
-	conda_entries(channel->catalog, platform, client_file->archive->name, &entries);
+	conda_entries(&channel->owner->catalog, platform, client_file->archive->name, &entries);
 	vec_each (entry, &entries)
 		if (text_is(conda_unmarked(*entry), name))
 			return text_is_word(asked_as(client_file), "._+-=");
@@ -132,7 +126,7 @@ static int write_addresses(struct conda_channel *channel, const struct client_fe
 
 		auto_free char *name = xstrndup(asked_as(client_file), strcspn(asked_as(client_file), "="));
 
-		if (conda_channel_search(channel, client_fetch->platform, name, false, err) < 0)
+		if (conda_channel_search(channel, client_fetch->platform, name, err) < 0)
 			return -1;
 
 		auto_free char *address = address_of(channel, client_file);
@@ -208,8 +202,10 @@ static int choose_next_way(struct conda_channel *channel, const struct client_fe
 	return 0;
 }
 
-int conda_fetch(struct conda_channel *channel, struct client_fetch *client_fetch, struct error *err)
+int conda_fetch(struct source *source, struct client_fetch *client_fetch, struct error *err)
 {
+	struct conda_channel *channel = source->state;
+
 	if (client_fetch->runs)
 		return choose_next_way(channel, client_fetch, err) < 0
 			       ? -1

@@ -164,7 +164,7 @@ static int search_wanted(struct source *source, const struct query *query, struc
 		conda_entries(&source->owner->catalog, query->platform, wanted->name, &entries);
 		vec_each (entry, &entries)
 			if (conda_channel_search(source->state, query->platform, conda_unmarked(*entry),
-						 source->owner->offline, err) < 0)
+						 err) < 0)
 				return -1;
 	}
 	return 0;

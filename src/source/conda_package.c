@@ -13,8 +13,8 @@ static void read_cuda_bounds(struct conda_package *package, const char *dependen
 		package->cuda_min = package->cuda_below = exact;
 		package->cuda_below.part[exact.count - 1]++;
 	} else if (bounds && !exact.count) {
-		package->cuda_min = version_cut(version_of(text_after(strstr(bounds, ">=") ?: "", ">=")), 2);
-		package->cuda_below = version_cut(version_of(text_after(strchr(bounds, '<') ?: "", "<")), 2);
+		package->cuda_min = version_cut(version_after(bounds, ">="), 2);
+		package->cuda_below = version_cut(version_after(bounds, "<"), 2);
 	}
 }
 

@@ -43,7 +43,9 @@ bool pip_command(const char *command, const struct platform *platform, size_t la
 
 int pip_need_uv(struct error *err)
 {
-	if (uv_is_present())
+	auto_free char *uv = path_find("uv");
+
+	if (uv)
 		return 0;
 	error_of(err, ERROR_UNREACHABLE,
 		 "there is no pip or uv: no " OS_PYTHON

@@ -13,11 +13,6 @@
 
 #define DOCUMENT_LIMIT (8 * MIB)
 
-static bool is_nvidia(const struct source *source)
-{
-	return text_is(source->shown, "nvidia");
-}
-
 /* A cache file's name is a hash of the base URL, so a weak secret in the URL could be guessed from it. */
 static bool needs_private_cache(const struct source *source)
 {
@@ -229,7 +224,7 @@ static int offer(struct source *source, const struct query *query, struct compon
 		 struct error *err)
 {
 	/* NCCL has a manifest for each CUDA: 2.32.6-cuda12.9. */
-	struct version built = version_of(text_after(strstr(query->label, "-cuda") ?: "", "-cuda"));
+	struct version built = version_after(query->label, "-cuda");
 
 	if (legacy_covers(query->product, query->release)) {
 		legacy_offer(source, query, offered);
@@ -335,8 +330,9 @@ char *redist_location_of_copy(const struct component *archive)
 char *redist_address_of_copy(const struct source *source, const struct component *archive)
 {
 	auto_free char *location = redist_location_of_copy(archive);
+	bool is_mirror = source->kind == &redist_kind && !text_is(source->shown, "nvidia");
 
-	return source->kind == &redist_kind && !is_nvidia(source) ? url_join(source->base, location) : NULL;
+	return is_mirror ? url_join(source->base, location) : NULL;
 }
 
 const struct source_kind redist_kind = {

@@ -88,15 +88,10 @@ static bool has_client(const struct component *archive)
 	return source_kind_of(archive) && source_kind_of(archive)->fetch;
 }
 
-static struct source *choose(const struct routes *routes, const struct component *archive)
-{
-	return find_best(routes->sources, routes, archive);
-}
-
 int routes_address(const struct routes *routes, const struct component *archive, char **address, char **shown,
 		   struct error *err)
 {
-	const struct source *source = choose(routes, archive);
+	const struct source *source = find_best(routes->sources, routes, archive);
 	auto_free char *copy = redist_location_of_copy(archive);
 
 	if (component_is_local(archive)) {
@@ -114,7 +109,7 @@ int routes_address(const struct routes *routes, const struct component *archive,
 
 bool routes_give_up(struct routes *routes, const struct component *archive, const struct error *failure)
 {
-	struct source *failed = choose(routes, archive);
+	struct source *failed = find_best(routes->sources, routes, archive);
 
 	if (!failed || (failure->kind != ERROR_UNREACHABLE && failure->kind != ERROR_MISSING &&
 			failure->kind != ERROR_REFUSED))
@@ -123,7 +118,7 @@ bool routes_give_up(struct routes *routes, const struct component *archive, cons
 	strv_add_owned(&routes->closed,
 		       is_own(failed, archive) ? address_at(failed, archive) : xstrdup(failed->base));
 
-	const struct source *next = choose(routes, archive);
+	const struct source *next = find_best(routes->sources, routes, archive);
 	auto_free char *client = source_name_of(archive);
 
 	if (next ? rank(next, archive) == LACKS_IT : !has_client(archive))

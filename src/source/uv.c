@@ -8,13 +8,6 @@ enum {
 	NO_SOLUTION = 1 /* uv's exit status */
 };
 
-bool uv_is_present(void)
-{
-	auto_free char *program = path_find("uv");
-
-	return program;
-}
-
 /*
  * Otherwise each run searches for an interpreter again. With pyenv's shims, that takes ten times as long as
  * the rest.

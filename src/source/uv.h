@@ -10,7 +10,6 @@
 
 #include "source/wheel_index.h"
 
-bool uv_is_present(void);
 /* As in struct wheel_index_kind. */
 must_check int uv_list(struct wheel_index *wheel_index, const struct strv *names, struct error *err);
 must_check int uv_describe(struct wheel_index *wheel_index, const struct strv *picks, struct error *err);
