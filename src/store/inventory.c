@@ -35,8 +35,9 @@ static char *stamp_of(const struct prefix *prefix)
 	struct stat info = {0};
 
 	stat(path, &info);
-	return xasprintf("%" PRId64 " %" PRId64 " %" PRId64 ".%ld", prefix->receipt.installed,
-			 (int64_t)info.st_size, (int64_t)info.st_mtim.tv_sec, info.st_mtim.tv_nsec);
+	return xasprintf("%" PRId64 " %" PRId64 " %" PRId64 ".%ld %s", prefix->receipt.installed,
+			 (int64_t)info.st_size, (int64_t)info.st_mtim.tv_sec, info.st_mtim.tv_nsec,
+			 prefix->name);
 }
 
 static int insert_files(struct database *database, const struct prefix *prefix, struct error *err)
@@ -91,11 +92,8 @@ static int reconcile(struct database *database, const char *root, const struct p
 	scoped(strv) known = {0};
 	scoped(strv) stamps = {0};
 
-	vec_each (prefix, prefixes) {
-		auto_free char *stamp = stamp_of(prefix);
-
-		strv_add_owned(&stamps, xasprintf("%s %s", stamp, prefix->name));
-	}
+	vec_each (prefix, prefixes)
+		strv_add_owned(&stamps, stamp_of(prefix));
 	if (database_run(database, "BEGIN IMMEDIATE", NULL, NULL, err) < 0 ||
 	    database_run(database, "SELECT stamp FROM prefixes", NULL, &known, err) < 0)
 		return -1;
@@ -146,13 +144,12 @@ int inventory_sync(const char *root, bool thorough, struct reporter *reporter, s
 int inventory_update_addresses(const char *root, const struct prefix *prefix, struct error *err)
 {
 	auto_free char *stamp = stamp_of(prefix);
-	auto_free char *named_stamp = xasprintf("%s %s", stamp, prefix->name);
 	scoped(database) database = {0};
 
 	if (database_open(&database, root, true, err) < 0 ||
 	    database_run(&database, "BEGIN IMMEDIATE", NULL, NULL, err) < 0 ||
 	    database_run(&database, "UPDATE prefixes SET source = ?2, stamp = ?3 WHERE name = ?1",
-			 ARGV(prefix->name, prefix->receipt.plan.source, named_stamp), NULL, err) < 0)
+			 ARGV(prefix->name, prefix->receipt.plan.source, stamp), NULL, err) < 0)
 		return -1;
 	vec_each (component, &prefix->receipt.plan.components)
 		if (database_run(&database,

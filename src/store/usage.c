@@ -3,11 +3,6 @@
 #include "base/path.h"
 #include "store/store.h"
 
-static char *key_of(const char *root, const char *folder, const char *name)
-{
-	return xasprintf("%s/%s/%s", root, folder, name);
-}
-
 /* Identified by its name in the data directory, which may have moved since the receipt was written. */
 static char *fetched_compiler(const struct prefix *prefix)
 {
@@ -17,7 +12,7 @@ static char *fetched_compiler(const struct prefix *prefix)
 	if (prefix->receipt.host_compiler && !text_matches(environment, "*/compilers/gxx-*"))
 		text_replace(&environment, realpath(environment, NULL));
 	return environment && text_matches(environment, "*/compilers/gxx-*")
-		       ? key_of(prefix->root, "compilers", path_name(environment))
+		       ? xasprintf("%s/compilers/%s", prefix->root, path_name(environment))
 		       : NULL;
 }
 
@@ -28,7 +23,7 @@ static void add_entries(const struct prefix *prefix, struct strv *paths)
 	vec_each (component, &plan->components)
 		for (int is_static = 0; is_static <= component->with_static; is_static++) {
 			auto_free char *name = store_entry_name(component, plan->cuda.part[0], is_static);
-			auto_free char *path = key_of(prefix->root, "store", name);
+			auto_free char *path = xasprintf("%s/store/%s", prefix->root, name);
 
 			strv_add_unique(paths, path);
 		}
@@ -53,8 +48,7 @@ void usage_init(struct usage *usage, const struct prefixes *prefixes)
 
 bool usage_holds(const struct usage *usage, const char *root, const char *relative)
 {
-	auto_free char *folder = path_parent(relative);
-	auto_free char *key = key_of(root, folder, path_name(relative));
+	auto_free char *key = xasprintf("%s/%s", root, relative);
 
 	return strv_has_sorted(&usage->used, key);
 }
