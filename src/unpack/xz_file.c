@@ -7,19 +7,6 @@
 
 #define PIECE MIB
 
-/* The block that holds `offset`, or the last. */
-static size_t block_at(const struct xz_index *index, int64_t offset)
-{
-	size_t low = 0, high = index->len;
-
-	while (high - low > 1) {
-		size_t middle = low + (high - low) / 2;
-
-		*(index->items[middle].offset <= offset ? &low : &high) = middle;
-	}
-	return low;
-}
-
 static int decode_here(struct xz_file *file, const struct xz_block *block, struct bytes *out,
 		       struct error *err)
 {
@@ -60,8 +47,11 @@ static int catch_up(struct xz_file *file, int64_t size, struct error *err)
 
 static int read_block(struct xz_file *file, struct bytes *out, struct error *err)
 {
-	size_t number = block_at(&file->index, file->position);
-	struct xz_block block = file->index.items[number];
+	while (file->current + 1 < file->index.len &&
+	       file->index.items[file->current + 1].offset <= file->position)
+		file->current++;
+
+	struct xz_block block = file->index.items[file->current];
 	bool pooled = file->window && block.size <= XZ_POOL_LARGEST_BLOCK;
 
 	if (pooled && catch_up(file, xz_block_end(&block), err) < 0)
@@ -69,7 +59,7 @@ static int read_block(struct xz_file *file, struct bytes *out, struct error *err
 	while (file->window && file->handed < file->index.len &&
 	       xz_block_end(&file->index.items[file->handed]) <= file->arrived)
 		xz_window_add(file->window, &file->index.items[file->handed++]);
-	return pooled ? xz_window_read(file->window, number, file->position - block.offset, out, err)
+	return pooled ? xz_window_read(file->window, file->current, file->position - block.offset, out, err)
 		      : decode_here(file, &block, out, err);
 }
 

@@ -15,6 +15,7 @@ struct xz_file {
 	int64_t next_header; /* how much must have arrived before the index can grow */
 	struct xz_index index;
 	int64_t position;
+	size_t current; /* the block that was last read; `position` only moves forward */
 	struct file_stream raw;
 	struct xz_filter in_order; /* decodes `raw` for as long as no block is known */
 	struct xz_window *window;  /* NULL without a pool */
