@@ -179,10 +179,15 @@ void path_find_all(struct strv *found, const char *name, const char *search)
 	}
 }
 
-char *path_find(const char *name)
+char *path_find_in(const char *name, const char *search)
 {
 	scoped(strv) found = {0};
 
-	path_find_all(&found, name, getenv("PATH"));
+	path_find_all(&found, name, search);
 	return found.len ? xstrdup(found.items[0]) : NULL;
+}
+
+char *path_find(const char *name)
+{
+	return path_find_in(name, getenv("PATH"));
 }

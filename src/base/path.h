@@ -41,5 +41,7 @@ void path_glob(struct strv *found, const char *folder, const char *pattern);
 char *path_of_program(const char *folder, const char *name);
 /* Adds every program of that name in the folders of a PATH value, in order. */
 void path_find_all(struct strv *found, const char *name, const char *search);
-/* The first such program on this process's PATH, or NULL. */
+/* The first such program, or NULL. `search` may be NULL. */
+char *path_find_in(const char *name, const char *search);
+/* The same on this process's PATH. */
 char *path_find(const char *name);

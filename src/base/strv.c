@@ -17,6 +17,16 @@ void strv_add_unique(struct strv *list, const char *text)
 		strv_add(list, text);
 }
 
+void strv_insert(struct strv *list, size_t index, const char *text)
+{
+	strv_add(list, text);
+
+	char *added = list->items[list->len - 1];
+
+	memmove(list->items + index + 1, list->items + index, (list->len - 1 - index) * sizeof(char *));
+	list->items[index] = added;
+}
+
 void strv_add_all(struct strv *list, const char *const *texts)
 {
 	while (texts && *texts)

@@ -10,6 +10,8 @@ struct strv {
 void strv_add(struct strv *list, const char *text);
 void strv_add_owned(struct strv *list, char *text);
 void strv_add_unique(struct strv *list, const char *text);
+/* Puts a copy of `text` before the string at `index`, which may be the length. */
+void strv_insert(struct strv *list, size_t index, const char *text);
 void strv_add_all(struct strv *list, const char *const *texts);
 /* Adds the pieces between any of `separators`; strv_split drops the empty ones, strv_fields keeps them. */
 void strv_split(struct strv *list, const char *text, const char *separators);

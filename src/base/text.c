@@ -82,6 +82,23 @@ char *text_trim(char *text)
 	return text + strspn(text, " \t\r\n");
 }
 
+char *text_lower(char *text)
+{
+	for (char *c = text; *c; c++)
+		if (*c >= 'A' && *c <= 'Z')
+			*c = (char)(*c - 'A' + 'a');
+	return text;
+}
+
+uint64_t text_hash(const char *text)
+{
+	uint64_t hash = 0xcbf29ce484222325;
+
+	for (const char *c = text; *c; c++)
+		hash = (hash ^ (unsigned char)*c) * 0x100000001b3;
+	return hash;
+}
+
 uint32_t text_next_character(const char **text)
 {
 	static const uint32_t least[] = {0, 0x80, 0x800, 0x10000};

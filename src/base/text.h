@@ -19,6 +19,10 @@ bool text_to_count(const char *text, int64_t *count);
 /* Frees `*owner` and puts `text` there. */
 void text_replace(char **owner, char *text);
 char *text_trim(char *text);
+/* Converts ASCII letters to lower case in place, and returns `text`. */
+char *text_lower(char *text);
+/* 64-bit FNV-1a, for the names of stored files. It does not resist deliberate collisions. */
+uint64_t text_hash(const char *text);
 /* Reads one UTF-8 character and moves past it. An invalid byte gives U+FFFD. */
 uint32_t text_next_character(const char **text);
 /*

@@ -50,10 +50,8 @@ static char *shown_address(const char *word)
 /* Whether the client labels the next word, or the rest of this one, as a credential. */
 static bool announces_secret(const char *word)
 {
-	auto_free char *small = xstrdup(word);
+	auto_free char *small = text_lower(xstrdup(word));
 
-	for (char *c = small; *c; c++)
-		*c = (char)tolower((unsigned char)*c);
 	return text_matches(small,
 			    "*token[:=] *password[:=] *secret[:=] *key[:=] *token[\"']: *password[\"']: "
 			    "*bearer *basic *authorization:");

@@ -5,8 +5,6 @@
 #include "store/import_library.h"
 #include "store/stub.h"
 
-#include <ctype.h>
-
 /* The libraries of the driver, whose functions are read from the headers that declare them. */
 static const struct driver_library {
 	const char *name, *headers, *functions;
@@ -24,11 +22,7 @@ static void add_pc_file(struct layout *layout, const struct plan *plan, const ch
 {
 	const char *target = layout->platform->target;
 	struct short_text minor = version_text(version_cut(plan->cuda, 2));
-	auto_free char *path = xasprintf("pkgconfig/%s-%s.pc", library, minor.text);
-
-	for (char *c = path; *c; c++)
-		*c = (char)tolower((unsigned char)*c);
-
+	auto_free char *path = text_lower(xasprintf("pkgconfig/%s-%s.pc", library, minor.text));
 	auto_free char *text = xasprintf("cudaroot=\nlibdir=${cudaroot}/targets/%s/lib%s\n"
 					 "includedir=${cudaroot}/targets/%s/include\n\n"
 					 "Name: %s\nDescription: %s of the CUDA toolkit\nVersion: %s\n"
