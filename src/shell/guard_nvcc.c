@@ -130,10 +130,11 @@ int guard_nvcc(struct strv *argv, struct strv *env, struct error *err)
 				GUARD_NVCC_NAME " is run by bin/nvcc; do not run it directly");
 	/* This check replaces the header's, which would add a file to the build's dependencies. */
 	if (!guard_is_off())
-		if (!guard_is_off())
-			activation_drop_entry(env, GUARD_FLAGS_VARIABLE, GUARD_FLAGS);
-	if (only_asks(argv))
+		activation_drop_entry(env, GUARD_FLAGS_VARIABLE, GUARD_FLAGS);
+	if (only_asks(argv)) {
+		keep_name_of_script(argv);
 		return 0;
+	}
 	guard_init(&guard);
 	if (guard_check_pin(&guard, err) < 0)
 		return -1;

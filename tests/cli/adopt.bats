@@ -48,6 +48,16 @@ load ../support/common
 	assert_equal "$(fingerprint "$T/cuda")" "$before"
 }
 
+@test "a site's nvcc wrapper that finds its program by its own name works in such a prefix" {
+	foreign_toolkit "$T/cuda" 12.4
+	mv "$T/cuda/bin/nvcc" "$T/cuda/bin/nvcc.site"
+	# shellcheck disable=SC2016 # The wrapper expands these.
+	printf '#!/bin/sh\nexec "$0.site" "$@"\n' | write "$T/cuda/bin/nvcc"
+	cudaenv adopt "$T/cuda"
+	given 12.4 --cudnn 9
+	expect 0 'release 12.4' exec 12.4-cudnn9 -- nvcc --version
+}
+
 @test "of a conda environment only CUDA's programs and libraries are offered" {
 	foreign_toolkit "$T/env" 12.4
 	given 13.0
