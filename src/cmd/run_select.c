@@ -6,7 +6,6 @@
 #include "ops/environment_toolkit.h"
 #include "ops/launch_python.h"
 #include "select/forward_compat.h"
-#include "select/pin.h"
 #include "select/python.h"
 #include "select/use_note.h"
 #include "ui/print.h"
@@ -79,9 +78,7 @@ static int obtain_for_project(struct installer *installer, struct auto_choice *a
 		print_note("note: %s; using the global version", err->message);
 	if (result < 0 || (global && !automatic->choice.needs.len)) {
 		auto_record(&installer->context, automatic, NULL);
-		selection->origin = ORIGIN_GLOBAL;
-		text_replace(&selection->file, take(global));
-		if (pin_read(selection->file, &selection->spec, err) < 0)
+		if (selection_choose_unpinned(roots, NULL, selection, err) < 0)
 			return -1;
 		return obtain_selected(installer, selection->spec.text, selection, err);
 	}

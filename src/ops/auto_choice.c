@@ -3,8 +3,8 @@
 #include "choose/framework_build.h"
 #include "ops/workspace.h"
 #include "resolve/resolve.h"
-#include "select/pin.h"
 #include "select/python_layout.h"
+#include "select/selection.h"
 
 #include <unistd.h>
 
@@ -27,15 +27,11 @@ static void follow_fallback(struct choice *choice, const struct project_record *
 static void open_favorite(const struct roots *roots, const struct project_record *record,
 			  struct prefix *favorite)
 {
-	auto_free char *global = roots_find_global(roots);
+	scoped(selection) used = {0};
 	struct error ignored;
-	struct spec spec;
 
-	if (record->prefix && !(record->is_default && global)
-		    ? spec_parse(record->prefix, &spec, &ignored) < 0
-		    : !global || pin_read(global, &spec, &ignored) < 0)
-		return;
-	if (prefix_match(roots, &spec, NULL, favorite, &ignored) < 0 || favorite->receipt.environment)
+	if (selection_choose_unpinned(roots, record, &used, &ignored) < 0 ||
+	    prefix_match(roots, &used.spec, NULL, favorite, &ignored) < 0 || favorite->receipt.environment)
 		prefix_clear(favorite);
 }
 

@@ -2,7 +2,6 @@
 #include "base/path.h"
 #include "host/running.h"
 #include "select/pin.h"
-#include "select/project_record.h"
 #include "select/python_state.h"
 #include "store/audit.h"
 
@@ -13,7 +12,6 @@ enum {
 /* Returns whether the project asks for a version of its own. If the lock is broken, only the pin is used. */
 static bool read_choice(const struct roots *roots, const char *project, struct selection *selection)
 {
-	auto_free char *global = roots_find_global(roots);
 	scoped(project_record) record = {0};
 	struct error err;
 
@@ -24,8 +22,9 @@ static bool read_choice(const struct roots *roots, const char *project, struct s
 			lockfile_clear(&selection->lock);
 		return true;
 	}
-	return path_exists(project) && project_record_read(roots->own, project, &record) && record.prefix &&
-	       !(record.is_default && global) && spec_parse(record.prefix, &selection->spec, &err) == 0;
+	return path_exists(project) && project_record_read(roots->own, project, &record) &&
+	       selection_choose_unpinned(roots, &record, selection, &err) == 0 &&
+	       selection->origin == ORIGIN_PROJECT;
 }
 
 static void list_known_projects(const struct in_use *in_use, struct strv *projects)
@@ -79,13 +78,12 @@ void in_use_environments(const struct in_use *in_use, const struct prefix *prefi
 
 static bool is_global(const struct roots *roots, const char *folder)
 {
-	auto_free char *global = roots_find_global(roots);
-	scoped(prefix) chosen = {0};
-	struct spec spec;
+	scoped(selection) global = {0};
 	struct error none;
 
-	return global && pin_read(global, &spec, &none) == 0 &&
-	       prefix_match(roots, &spec, NULL, &chosen, &none) == 0 && text_is(chosen.folder, folder);
+	return selection_choose_unpinned(roots, NULL, &global, &none) == 0 &&
+	       prefix_match(roots, &global.spec, NULL, &global.prefix, &none) == 0 &&
+	       text_is(global.prefix.folder, folder);
 }
 
 static void add_users(struct strv *reasons, const char *name, const char *singular, const char *plural,

@@ -2,7 +2,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "ops/module_text.h"
-#include "select/pin.h"
+#include "select/selection.h"
 
 #include <ctype.h>
 
@@ -79,15 +79,15 @@ static void list_short_specs(const struct plan *plan, struct strv *specs)
  */
 static void add_own_line(struct strbuf *out, const char *family, const struct roots *roots, const char *name)
 {
-	auto_free char *global = text_is(name, "default") ? roots_find_global(roots) : NULL;
+	scoped(selection) meant = {0};
 	scoped(prefix) prefix = {0};
-	struct spec spec;
 	struct error none;
+	int status = text_is(name, "default") ? selection_choose_unpinned(roots, NULL, &meant, &none)
+					      : spec_parse(name, &meant.spec, &none);
 
-	if (path_holds(family, name) || (text_is(name, "default") && !global) ||
-	    (global ? pin_read(global, &spec, &none) : spec_parse(name, &spec, &none)) < 0 ||
-	    spec.kind == SPEC_SYSTEM || prefix_match(roots, &spec, NULL, &prefix, &none) < 0 ||
-	    !prefix.name || !path_holds(family, prefix.name))
+	if (status < 0 || path_holds(family, name) ||
+	    prefix_match(roots, &meant.spec, NULL, &prefix, &none) < 0 || !prefix.name ||
+	    !path_holds(family, prefix.name))
 		return;
 
 	auto_free char *command = xasprintf("module-version cuda/%s %s", prefix.name, name);

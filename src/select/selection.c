@@ -2,7 +2,6 @@
 #include "base/path.h"
 #include "select/old_name.h"
 #include "select/pin.h"
-#include "select/project_record.h"
 
 int selection_read_pin(struct selection *selection, struct error *err)
 {
@@ -31,15 +30,14 @@ int selection_choose_pin(struct selection *selection, struct error *err)
 	return error_suggest(err, "cudaenv lock");
 }
 
-static int choose_without_pin(const struct roots *roots, struct selection *selection, struct error *err)
+int selection_choose_unpinned(const struct roots *roots, const struct project_record *record,
+			      struct selection *selection, struct error *err)
 {
-	scoped(project_record) record = {0};
-
-	selection->file = roots_find_global(roots);
-	if (project_record_find(roots->own, &record) && !(record.is_default && selection->file) &&
-	    old_name_parse_spec(record.prefix, &selection->spec, err) == 0) {
+	text_replace(&selection->file, roots_find_global(roots));
+	if (record && record->prefix && !(record->is_default && selection->file) &&
+	    old_name_parse_spec(record->prefix, &selection->spec, err) == 0) {
 		selection->origin = ORIGIN_PROJECT;
-		text_replace(&selection->file, take(record.folder));
+		text_replace(&selection->file, xstrdup(record->folder));
 		return 0;
 	}
 	selection->origin = selection->file ? ORIGIN_GLOBAL : ORIGIN_DEFAULT;
@@ -51,6 +49,7 @@ int selection_choose(const struct roots *roots, const char *argument, struct sel
 		     struct error *err)
 {
 	const char *variable = setting("CUDAENV_VERSION");
+	scoped(project_record) record = {0};
 
 	if (argument) {
 		selection->origin = ORIGIN_ARGUMENT;
@@ -65,7 +64,10 @@ int selection_choose(const struct roots *roots, const char *argument, struct sel
 	}
 	if (selection_choose_pin(selection, err) == 0)
 		return 0;
-	return selection->file ? -1 : choose_without_pin(roots, selection, err);
+	if (selection->file)
+		return -1;
+	return selection_choose_unpinned(roots, project_record_find(roots->own, &record) ? &record : NULL,
+					 selection, err);
 }
 
 /* The folder of the prefix that a loaded module selects, or NULL. A later `cudaenv use` overrides it. */

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "select/prefix.h"
+#include "select/project_record.h"
 
 enum origin {
 	ORIGIN_ARGUMENT,
@@ -29,6 +30,9 @@ must_check int selection_choose(const struct roots *roots, const char *argument,
 /* Like selection_choose, but these consider only the nearest pin. The first also reads its lock. */
 must_check int selection_choose_pin(struct selection *selection, struct error *err);
 must_check int selection_read_pin(struct selection *selection, struct error *err);
+/* The steps after the pin: a project's `record`, which may be NULL, the global version, and system. */
+must_check int selection_choose_unpinned(const struct roots *roots, const struct project_record *record,
+					 struct selection *selection, struct error *err);
 /* A version that is not installed is ERROR_MISSING; it never falls through to another. */
 must_check int selection_find_prefix(const struct roots *roots, struct selection *selection,
 				     struct error *err);

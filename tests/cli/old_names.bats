@@ -43,3 +43,12 @@ given_old_name() {
 	cudaenv install --no-verify
 	has "$(cudaenv prefix)/lib64/libcutensor.so.2"
 }
+
+@test "uninstall refuses such a prefix if run chose it for a project" {
+	given_old_name 12.4_nccl
+	rm .cuda-version
+	echo 'torch==2.6.0' >requirements.txt
+	cudaenv run --no-verify -- true
+	expect_json current .name 12.4_nccl
+	expect 1 "used by the project $PWD" uninstall 12.4_nccl
+}
