@@ -4,9 +4,8 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "ops/workspace.h"
-#include "select/host_compiler_env.h"
 #include "select/python_state.h"
-#include "shell/activation.h"
+#include "shell/host_compiler_env.h"
 
 #define PTH_NAME "cudaenv.pth"
 /*
@@ -50,17 +49,14 @@ static void put_host_compiler(struct strbuf *out, const struct prefix *prefix)
 {
 	scoped(strv) bare = {0};
 	scoped(strv) own = {0};
-	const struct strv *environments[] = {&bare, &own};
+	scoped(activation) compilers = {0};
 
 	activation_undone_environment(&own);
 	environ_set(&bare, "PATH", environ_get(&own, "PATH"));
-	for (size_t i = 0; i < COUNT(environments); i++) {
-		scoped(host_compiler_env) compilers = {0};
-
-		host_compiler_env_init(&compilers, prefix, environments[i]);
-		for (size_t j = 0; j < compilers.names.len; j++)
-			put_variable(out, compilers.names.items[j], compilers.values.items[j], false);
-	}
+	host_compiler_env_add(&compilers, prefix, &bare);
+	host_compiler_env_add(&compilers, prefix, &own);
+	vec_each (compiler, &compilers)
+		put_variable(out, compiler->name, compiler->value, false);
 }
 
 static int write_script(const char *root, const struct python *python, const char *pth,

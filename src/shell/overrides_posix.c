@@ -1,8 +1,7 @@
 /* Overrides the variables that the user's environment points at another toolkit or an unsuitable compiler. */
 #include "base/environ.h"
 #include "base/path.h"
-#include "select/host_compiler_env.h"
-#include "shell/activation.h"
+#include "shell/host_compiler_env.h"
 #include "shell/view.h"
 
 /* Other names for CUDA_HOME and its parts, which site modules and build systems use. */
@@ -107,15 +106,9 @@ void activation_add_overrides(struct activation *overrides, const struct activat
 			      const struct strv *env)
 {
 	const char *view = activation_value(activation, VIEW_VARIABLE);
-	scoped(host_compiler_env) compilers = {0};
 
 	override_paths(overrides, activation, env);
 	if (view)
 		override_cpath(overrides, view, env);
-	host_compiler_env_init(&compilers, activation->prefix, env);
-	for (size_t i = 0; i < compilers.names.len; i++)
-		activation_add(overrides, compilers.names.items[i], xstrdup(compilers.values.items[i]),
-			       false);
-	if (compilers.note && activation->reporter)
-		report(activation->reporter, "%s", compilers.note);
+	host_compiler_env_add(overrides, activation->prefix, env);
 }

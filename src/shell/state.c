@@ -145,7 +145,7 @@ static void assign(const struct assignment *assignment, struct strv *env, struct
 void activation_apply(const struct activation *activation, struct strv *env)
 {
 	scoped(strbuf) state = {0};
-	scoped(activation) overrides = {0};
+	scoped(activation) overrides = {.reporter = activation->reporter};
 
 	leave(env);
 	if (!activation->len)

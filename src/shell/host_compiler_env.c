@@ -1,4 +1,4 @@
-#include "select/host_compiler_env.h"
+#include "shell/host_compiler_env.h"
 #include "base/environ.h"
 #include "base/file.h"
 #include "base/path.h"
@@ -107,8 +107,7 @@ static bool allows_any_compiler(const struct strv *env)
 	       strstr(environ_get(env, "NVCC_APPEND_FLAGS") ?: "", "-allow-unsupported-compiler");
 }
 
-void host_compiler_env_init(struct host_compiler_env *changes, const struct prefix *prefix,
-			    const struct strv *env)
+void host_compiler_env_add(struct activation *changes, const struct prefix *prefix, const struct strv *env)
 {
 	scoped(strbuf) replaced = {0};
 	struct error reason = {0}, why;
@@ -133,17 +132,9 @@ void host_compiler_env_init(struct host_compiler_env *changes, const struct pref
 			strbuf_separate(&replaced, ", ");
 			strbuf_printf(&replaced, "%s=%s", variable->name, value);
 		}
-		strv_add(&changes->names, variable->name);
-		strv_add(&changes->values, value);
+		activation_add(changes, variable->name, take(value), false);
 	}
-	if (replaced.len)
-		changes->note =
-			xasprintf("%s; %s uses %s instead", reason.message, prefix->name, replaced.data);
-}
-
-void host_compiler_env_clear(struct host_compiler_env *changes)
-{
-	strv_clear(&changes->names);
-	strv_clear(&changes->values);
-	free(take(changes->note));
+	if (replaced.len && changes->reporter)
+		report(changes->reporter, "%s; %s uses %s instead", reason.message, prefix->name,
+		       replaced.data);
 }
