@@ -27,7 +27,6 @@ static int choose_automatically(struct call *call, struct error *err)
 	scoped(context) context = {0};
 	scoped(auto_choice) automatic = {0};
 	const struct choice *choice = &automatic.choice;
-	scoped(prefix) match = {0};
 
 	if (options_open_context(call, &context, err) < 0 || auto_choose(&context, &automatic, err) < 0)
 		return -1;

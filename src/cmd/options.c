@@ -16,7 +16,7 @@ char *options_source_list(const struct call *call)
 {
 	scoped(strv) named = {0};
 
-	call_values(call, "source", &named);
+	call_values(call, "source", "", &named);
 	return named.len ? strv_join(&named, "\n") : xstrdup(setting("CUDAENV_SOURCE"));
 }
 
@@ -102,7 +102,7 @@ static void split_values(const struct call *call, const char *option, struct str
 {
 	scoped(strv) values = {0};
 
-	call_values(call, option, &values);
+	call_values(call, option, "", &values);
 	vec_each (value, &values)
 		if (path_exists(*value))
 			strv_add(words, *value);
@@ -149,7 +149,7 @@ int options_read_contents(const struct call *call, struct order *order, struct e
 		return -1;
 	split_values(call, "with", &with);
 	split_values(call, "without", &without);
-	call_values(call, "cudnn", &cudnns);
+	call_values(call, "cudnn", "", &cudnns);
 	vec_each (word, &with)
 		if (options_read_addition(&catalog, *word, order, err) < 0)
 			return -1;
@@ -164,13 +164,10 @@ int options_read_contents(const struct call *call, struct order *order, struct e
 
 int options_platforms(const struct call *call, struct strv *platforms, struct error *err)
 {
-	scoped(strv) values = {0};
 	scoped(strv) names = {0};
 	const struct platform *platform;
 
-	call_values(call, "platform", &values);
-	vec_each (value, &values)
-		strv_split(&names, *value, ", ");
+	call_values(call, "platform", ", ", &names);
 	vec_each (name, &names) {
 		if (platform_find(*name, &platform, err) < 0)
 			return -1;

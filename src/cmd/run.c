@@ -75,7 +75,6 @@ static bool run_under(const struct call *call, const char *spec, time_t since, j
 
 static int run_each(const struct call *call, struct error *err)
 {
-	scoped(strv) values = {0};
 	scoped(strv) specs = {0};
 	scoped(strv) cells = {0};
 	json_auto_t *json = json_array();
@@ -83,9 +82,7 @@ static int run_each(const struct call *call, struct error *err)
 	size_t failed = 0;
 	struct spec spec;
 
-	call_values(call, "each", &values);
-	vec_each (value, &values)
-		strv_split(&specs, *value, ", ");
+	call_values(call, "each", ", ", &specs);
 	if (!specs.len || call_word(call))
 		return error_of(err, ERROR_USAGE,
 				"--each takes the versions, separated by commas, in place of SPEC");

@@ -44,7 +44,7 @@ void launch_python_read_toml(const char *folder, const char *name, struct node *
 	scoped(node) parsed = {0};
 	struct error ignored;
 
-	if (path && document_load(path, &text, &ignored) == 0 &&
+	if (document_load_within(path, LIST_LIMIT, &text, &ignored) == 0 &&
 	    document_parse_toml(path, strbuf_text(&text), &parsed, &ignored) == 0)
 		*top = take(parsed);
 }

@@ -179,12 +179,12 @@ static int match_exact_name(const char *root, const struct spec *spec, const str
 	return 0;
 }
 
-int prefix_match_in(const char *root, const struct spec *spec, const struct lockfile *lock,
+/* The best match in one data directory. `found` must be empty. */
+static int match_in(const char *root, const struct spec *spec, const struct lockfile *lock,
 		    struct prefix *found, struct error *err)
 {
 	scoped(strv) names = {0};
 
-	prefix_clear(found);
 	if (spec->kind == SPEC_SYSTEM)
 		return 0;
 	if (match_exact_name(root, spec, lock, found, err) < 0)
@@ -225,8 +225,7 @@ int prefix_match(const struct roots *roots, const struct spec *spec, const struc
 		scoped(prefix) match = {0};
 
 		/* A shared data directory that this user cannot read is treated as empty. */
-		if (prefix_match_in(*root, spec, lock, &match, err) < 0 &&
-		    (*root == roots->own || !err->errnum))
+		if (match_in(*root, spec, lock, &match, err) < 0 && (*root == roots->own || !err->errnum))
 			return -1;
 		if (match.name) {
 			prefix_clear(found);

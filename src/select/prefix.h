@@ -49,14 +49,9 @@ must_check int prefixes_list_all(const struct roots *roots, struct prefixes *lis
 void prefixes_clear(struct prefixes *list);
 
 /*
- * Finds the best match in one data directory, among the prefixes that satisfy `lock` if there is one. Leaves
- * `found` empty if nothing matches.
- */
-must_check int prefix_match_in(const char *root, const struct spec *spec, const struct lockfile *lock,
-			       struct prefix *found, struct error *err);
-/*
- * Uses the first data directory that has a match, unless that match only adds a library that `spec` does not
- * ask for.
+ * Finds the best match among the prefixes that satisfy `lock`, if there is one. Leaves `found` empty if
+ * nothing matches. Uses the first data directory that has a match, unless that match only adds a library that
+ * `spec` does not ask for.
  */
 must_check int prefix_match(const struct roots *roots, const struct spec *spec, const struct lockfile *lock,
 			    struct prefix *found, struct error *err);

@@ -48,7 +48,8 @@ static const char *active_environment(void)
 	return setting("VIRTUAL_ENV") ?: is_base ? NULL : setting("CONDA_PREFIX");
 }
 
-char *python_project_environment(void)
+/* The nearest .venv, or what UV_PROJECT_ENVIRONMENT names in its place. NULL if there is none. */
+static char *project_environment(void)
 {
 	const char *moved = setting("UV_PROJECT_ENVIRONMENT");
 
@@ -64,7 +65,7 @@ char *python_project_environment(void)
 void python_find(struct python *python)
 {
 	const char *chosen = setting(PYTHON_CHOICE), *active = active_environment();
-	auto_free char *project = chosen || active ? NULL : python_project_environment();
+	auto_free char *project = chosen || active ? NULL : project_environment();
 
 	if (chosen) {
 		python_open_folder(python, chosen);

@@ -42,8 +42,6 @@ void python_find(struct python *python);
 void python_choose(const char *folder);
 /* Reads the environment or installation in that folder. */
 void python_open_folder(struct python *python, const char *folder);
-/* The nearest .venv, or what UV_PROJECT_ENVIRONMENT names in its place. NULL if there is none. */
-char *python_project_environment(void);
 /*
  * Whether the user has chosen this environment, by activating it or putting it on PATH. Any other environment
  * may have come with a cloned repository.

@@ -154,6 +154,13 @@ const char *selection_origin(const struct selection *selection)
 	}
 }
 
+char *selection_project(const struct selection *selection)
+{
+	if (selection->origin == ORIGIN_PIN)
+		return path_parent(selection->file);
+	return selection->origin == ORIGIN_PROJECT ? xstrdup(selection->file) : NULL;
+}
+
 char *selection_override_note(const struct roots *roots, const struct selection *selection)
 {
 	scoped(selection) pinned = {0};

@@ -48,6 +48,8 @@ must_check int selection_need_prefix(const struct roots *roots, const char *argu
 const char *selection_name(const struct selection *selection);
 /* "argument", "CUDAENV_VERSION", a file's path, "cudaenv run" or "default". */
 const char *selection_origin(const struct selection *selection);
+/* The folder of the project whose pin or recorded choice is selected, or NULL. */
+char *selection_project(const struct selection *selection);
 /* Returns a note if CUDAENV_VERSION overrides a pin that would select something else here, or NULL. */
 char *selection_override_note(const struct roots *roots, const struct selection *selection);
 void selection_clear(struct selection *selection);

@@ -42,21 +42,14 @@ const char *use_key(const char *root, const struct prefix *prefix)
 	return text_is(prefix->root, root) ? prefix->name : prefix->folder;
 }
 
-static char *project_of(const struct selection *selection)
-{
-	if (selection->origin == ORIGIN_PIN)
-		return path_parent(selection->file);
-	return xstrdup(selection->origin == ORIGIN_PROJECT ? selection->file : "");
-}
-
 void use_note_write(const struct roots *roots, const struct selection *selection)
 {
 	if (!selection->prefix.name)
 		return;
 
-	auto_free char *project = project_of(selection);
+	auto_free char *project = selection_project(selection);
 	auto_free char *text = xasprintf(NOTE_FORMAT, use_key(roots->own, &selection->prefix),
-					 text_has_control(project) ? "" : project);
+					 !project || text_has_control(project) ? "" : project);
 	auto_free char *path = note_path(roots->own, text);
 	struct stat info;
 	struct error ignored;

@@ -10,17 +10,9 @@
 
 char *guard_scope(const struct selection *selection)
 {
-	switch (selection->origin) {
-	case ORIGIN_ARGUMENT:
-	case ORIGIN_VARIABLE:
+	if (selection->origin == ORIGIN_ARGUMENT || selection->origin == ORIGIN_VARIABLE)
 		return xstrdup(GUARD_ANYWHERE);
-	case ORIGIN_PIN:
-		return path_parent(selection->file);
-	case ORIGIN_PROJECT:
-		return xstrdup(selection->file);
-	default:
-		return NULL;
-	}
+	return selection_project(selection);
 }
 
 bool guard_is_off(void)

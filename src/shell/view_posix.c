@@ -1,4 +1,5 @@
 /* Where a view is stored, and whether it is up to date. Every prompt checks that, in four system calls. */
+#include "base/file.h"
 #include "base/folder.h"
 #include "base/path.h"
 #include "select/program.h"
@@ -22,12 +23,9 @@ struct stamp {
 static void note_time(struct stamp *stamp, const char *toolkit, const char *name)
 {
 	auto_free char *folder = path_join(toolkit, name);
-	const struct timespec *newest = &stamp->newest;
 	struct stat info;
 
-	if (stat(folder, &info) == 0 &&
-	    (info.st_mtim.tv_sec > newest->tv_sec ||
-	     (info.st_mtim.tv_sec == newest->tv_sec && info.st_mtim.tv_nsec > newest->tv_nsec)))
+	if (stat(folder, &info) == 0 && time_is_later(info.st_mtim, stamp->newest))
 		stamp->newest = info.st_mtim;
 }
 

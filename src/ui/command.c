@@ -160,11 +160,11 @@ const char *call_value(const struct call *call, const char *name)
 	return value;
 }
 
-void call_values(const struct call *call, const char *name, struct strv *values)
+void call_values(const struct call *call, const char *name, const char *separators, struct strv *values)
 {
 	vec_each (option, call)
 		if (text_is(option->name, name))
-			strv_add(values, option->value);
+			strv_split(values, option->value, separators);
 }
 
 const char *call_word(const struct call *call)

@@ -68,7 +68,8 @@ must_check int call_parse(struct call *call, int argc, char **argv, struct error
 bool call_flag(const struct call *call, const char *name);
 /* The last value given, or NULL. */
 const char *call_value(const struct call *call, const char *name);
-void call_values(const struct call *call, const char *name, struct strv *values);
+/* Adds every value given, split at any of `separators`. */
+void call_values(const struct call *call, const char *name, const char *separators, struct strv *values);
 /* The first word, or NULL. */
 const char *call_word(const struct call *call);
 /* Refuses `name` together with any of `others`, which are separated by spaces. */
