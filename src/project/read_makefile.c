@@ -180,7 +180,7 @@ static int read_recipe(const struct reading *file, struct makefile *make, const 
 static int read_lines(const struct reading *file, struct makefile *make)
 {
 	scoped(lines) lines = {file->text};
-	scoped(statements) statements = {0};
+	struct statements statements = {0};
 
 	while (lines_next(&lines)) {
 		bool has_tab = *lines.text.data == '\t';

@@ -1,5 +1,4 @@
 /* pixi's manifest and its lock file. Each of their environments is a way to set the project up. */
-#include "base/path.h"
 #include "host/platform.h"
 #include "project/reader.h"
 

@@ -10,15 +10,10 @@ enum {
 
 struct pyproject {
 	const struct reading *file;
-	struct node top;
+	const struct node *top;
 	const struct node *uv;       /* tool.uv */
 	const struct node *settings; /* uv.toml, or else tool.uv */
 };
-
-static void pyproject_clear(struct pyproject *pyproject)
-{
-	node_clear(&pyproject->top);
-}
 
 static const char *index_named(const struct node *indexes, const char *name)
 {
@@ -66,7 +61,7 @@ static void add_indexes(const struct pyproject *pyproject, struct requirements *
 			add_index_list(pyproject, node_member(settings[i], uv_lists[j]), requirements);
 	}
 	for (size_t i = 0; i < COUNT(lists); i++)
-		add_index_list(pyproject, node_at(&pyproject->top, lists[i]), requirements);
+		add_index_list(pyproject, node_at(pyproject->top, lists[i]), requirements);
 }
 
 /* The keys of tool.uv.sources are package names, in any spelling. */
@@ -167,7 +162,7 @@ static int add_poetry_constraint(const struct pyproject *pyproject, const char *
 	requirement->extras = take(extras.data);
 	requirement_set_url(requirement,
 			    node_member(constraint, "url")->text ?: node_text(constraint, "path"));
-	requirement_set_index(requirement, index_named(node_at(&pyproject->top, "tool.poetry.source"),
+	requirement_set_index(requirement, index_named(node_at(pyproject->top, "tool.poetry.source"),
 						       node_text(constraint, "source")));
 	return 0;
 }
@@ -189,7 +184,7 @@ static int add_poetry(const struct pyproject *pyproject, const struct node *tabl
 /* setuptools can take the dependencies from requirements files. */
 static int add_dynamic(const struct pyproject *pyproject, struct requirements *requirements)
 {
-	struct node names = as_list(node_at(&pyproject->top, "tool.setuptools.dynamic.dependencies.file"));
+	struct node names = as_list(node_at(pyproject->top, "tool.setuptools.dynamic.dependencies.file"));
 
 	node_each (name, &names) {
 		auto_free char *path = name->text ? reader_path(pyproject->file, name->text) : NULL;
@@ -203,8 +198,8 @@ static int add_dynamic(const struct pyproject *pyproject, struct requirements *r
 /* Reads the project with one extra or group, or with none. */
 static int read_variant(const struct pyproject *pyproject, const struct node *group)
 {
-	const struct node *lists[] = {node_at(&pyproject->top, "project.dependencies"),
-				      node_at(&pyproject->top, "build-system.requires"),
+	const struct node *lists[] = {node_at(pyproject->top, "project.dependencies"),
+				      node_at(pyproject->top, "build-system.requires"),
 				      node_member(pyproject->settings, "constraint-dependencies")};
 	scoped(requirements) requirements = {pyproject->file->project->python};
 	const char *name = group ? group->key ?: "" : NULL;
@@ -222,7 +217,7 @@ static int read_variant(const struct pyproject *pyproject, const struct node *gr
 	for (size_t i = 0; i < COUNT(lists); i++)
 		if (add_list(pyproject, lists[i], name, &requirements) < 0)
 			return -1;
-	if (add_poetry(pyproject, node_at(&pyproject->top, "tool.poetry.dependencies"), &requirements) < 0 ||
+	if (add_poetry(pyproject, node_at(pyproject->top, "tool.poetry.dependencies"), &requirements) < 0 ||
 	    add_overrides(pyproject, name, &requirements) < 0)
 		return -1;
 	return reader_settle(pyproject->file, &requirements,
@@ -265,14 +260,15 @@ int read_pyproject(const struct reading *file)
 {
 	static const char *const groups[] = {"project.optional-dependencies", "dependency-groups",
 					     "tool.poetry.group", "tool.pdm.dev-dependencies"};
-	scoped(pyproject) pyproject = {file};
+	scoped(node) top = {0};
+	struct pyproject pyproject = {file, &top};
 	scoped(node) settings = {0};
 	scoped(strbuf) text = {0};
 	auto_free char *uv_toml = reader_path(file, "uv.toml");
 
-	if (document_parse_toml(file->path, file->text, &pyproject.top, file->err) < 0)
+	if (document_parse_toml(file->path, file->text, &top, file->err) < 0)
 		return -1;
-	pyproject.uv = pyproject.settings = node_at(&pyproject.top, "tool.uv");
+	pyproject.uv = pyproject.settings = node_at(&top, "tool.uv");
 	if (path_exists(uv_toml)) {
 		if (reader_load(file, uv_toml, LIST_LIMIT, &text) < 0 ||
 		    document_parse_toml(uv_toml, text.data, &settings, file->err) < 0)
@@ -282,10 +278,10 @@ int read_pyproject(const struct reading *file)
 	if (read_variant(&pyproject, NULL) < 0)
 		return -1;
 	for (size_t i = 0; i < COUNT(groups); i++)
-		node_each (group, node_at(&pyproject.top, groups[i]))
+		node_each (group, node_at(&top, groups[i]))
 			if (read_variant(&pyproject, group) < 0)
 				return -1;
 	if (file->role == ROLE_ALWAYS && read_members(&pyproject) < 0)
 		return -1;
-	return pixi_read_manifest(file, node_at(&pyproject.top, "tool.pixi"));
+	return pixi_read_manifest(file, node_at(&top, "tool.pixi"));
 }

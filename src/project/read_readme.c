@@ -36,11 +36,6 @@ struct readme {
 	struct statements statements;
 };
 
-static void readme_clear(struct readme *readme)
-{
-	statements_clear(&readme->statements);
-}
-
 static bool has_word(const char *text, const char *patterns)
 {
 	auto_free char *lower = python_name(text, strnlen(text, LONGEST_LINE));
@@ -145,7 +140,7 @@ static int read_line(struct readme *readme, char *line, int number)
 
 int read_readme(const struct reading *file)
 {
-	scoped(readme) readme = {file};
+	struct readme readme = {file};
 	scoped(lines) lines = {file->text};
 
 	while (lines_next(&lines)) {

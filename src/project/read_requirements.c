@@ -1,5 +1,4 @@
 /* pip's requirements files, and the lists that `conda list --export` writes under the same name. */
-#include "base/path.h"
 #include "project/reader.h"
 #include "project/variables.h"
 
@@ -72,19 +71,19 @@ size_t pip_read_option(char *const *words, struct requirements *requirements, co
 	return 1 + is_separate;
 }
 
-static int read_lines(const struct reading *file, struct requirements *requirements, struct strv *seen);
+static int read_lines(const struct reading *file, struct requirements *requirements);
 
 static int read_file(const struct reading *file, const char *path, struct requirements *requirements,
-		     struct strv *seen, int line)
+		     int line)
 {
 	scoped(strbuf) text = {0};
 	struct reading included = *file;
 
-	if (strv_has(seen, path))
+	if (strv_has(&requirements->files, path))
 		return 0;
-	if (seen->len > MOST_FILES)
+	if (requirements->files.len > MOST_FILES)
 		return document_error(file->err, file->path, line, "it includes too many files");
-	strv_add(seen, path);
+	strv_add(&requirements->files, path);
 	if (reader_load(file, path, LIST_LIMIT, &text) < 0) {
 		auto_free char *cause = xstrdup(file->err->message);
 
@@ -92,12 +91,12 @@ static int read_file(const struct reading *file, const char *path, struct requir
 	}
 	included.path = path;
 	included.text = text.data;
-	return read_lines(&included, requirements, seen);
+	return read_lines(&included, requirements);
 }
 
 /* A constraint limits what other packages bring in, so -c is read like -r. */
 static int read_options(const struct reading *file, int line, const char *text,
-			struct requirements *requirements, struct strv *seen)
+			struct requirements *requirements)
 {
 	auto_free char *where = reader_where(file, line);
 	scoped(strv) words = {0};
@@ -114,7 +113,7 @@ static int read_options(const struct reading *file, int line, const char *text,
 		if (name && !is_path)
 			reader_note(file->project,
 				    "%s was skipped: it includes a file by URL or by a variable", where);
-		else if (path && read_file(file, path, requirements, seen, line) < 0)
+		else if (path && read_file(file, path, requirements, line) < 0)
 			return -1;
 	}
 	return 0;
@@ -154,8 +153,7 @@ static int read_packages(const struct reading *file, int line, const char *text,
 	return 0;
 }
 
-static int read_line(const struct reading *file, int line, const char *raw, struct requirements *requirements,
-		     struct strv *seen)
+int pip_read_line(const struct reading *file, int line, const char *raw, struct requirements *requirements)
 {
 	auto_free char *copy = variables_expand_environment(raw);
 	char *hash = strchr(copy, '#');
@@ -168,44 +166,34 @@ static int read_line(const struct reading *file, int line, const char *raw, stru
 	char *text = text_trim(copy), *flags = *text == '-' ? text : strstr(text, " -") ?: strstr(text, "\t-");
 
 	/* pip ignores an index after a requirement, but it shows which build the author uses. */
-	if (flags && read_options(file, line, flags, requirements, seen) < 0)
+	if (flags && read_options(file, line, flags, requirements) < 0)
 		return -1;
 	if (flags)
 		*flags = '\0';
 	return *text && !text_is(text, "@EXPLICIT") ? read_packages(file, line, text, requirements) : 0;
 }
 
-static int read_lines(const struct reading *file, struct requirements *requirements, struct strv *seen)
+static int read_lines(const struct reading *file, struct requirements *requirements)
 {
 	scoped(lines) lines = {file->text};
 
 	while (lines_next(&lines))
-		if (read_line(file, lines.number, lines.text.data, requirements, seen) < 0)
+		if (pip_read_line(file, lines.number, lines.text.data, requirements) < 0)
 			return -1;
 	return 0;
 }
 
-int pip_read_line(const struct reading *file, int line, const char *text, struct requirements *requirements)
-{
-	scoped(strv) seen = {0};
-
-	return read_line(file, line, text, requirements, &seen);
-}
-
 int pip_read_file(const struct reading *file, const char *path, struct requirements *requirements)
 {
-	scoped(strv) seen = {0};
-
-	return read_file(file, path, requirements, &seen, 0);
+	return read_file(file, path, requirements, 0);
 }
 
 int read_requirements(const struct reading *file)
 {
 	scoped(requirements) requirements = {file->project->python};
-	scoped(strv) seen = {0};
 
-	strv_add(&seen, file->path);
-	if (read_lines(file, &requirements, &seen) < 0)
+	strv_add(&requirements.files, file->path);
+	if (read_lines(file, &requirements) < 0)
 		return -1;
 	return reader_settle(file, &requirements, ROLE_ALWAYS);
 }

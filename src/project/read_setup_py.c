@@ -41,7 +41,6 @@ static void setup_clear(struct setup *setup)
 		requirements_clear(&setup->lists[i].requirements);
 	needs_clear(&setup->required);
 	needs_clear(&setup->optional);
-	statements_clear(&setup->statements);
 	architectures_clear(&setup->architectures);
 }
 

@@ -88,7 +88,7 @@ void lines_clear(struct lines *lines);
 /* What one reader does for others. */
 
 /* One line of a requirements file. */
-must_check int pip_read_line(const struct reading *file, int line, const char *text,
+must_check int pip_read_line(const struct reading *file, int line, const char *raw,
 			     struct requirements *requirements);
 /*
  * Reads the option at `words`, and returns how many words it takes up. An index is added to `requirements`.

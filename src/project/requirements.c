@@ -275,5 +275,6 @@ void requirements_clear(struct requirements *requirements)
 	}
 	free(requirements->indexes.items);
 	table_clear(&requirements->torch_packages);
+	strv_clear(&requirements->files);
 	free(take(*requirements).items);
 }

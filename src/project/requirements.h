@@ -32,6 +32,7 @@ struct requirements {
 		VEC(struct index);
 	} indexes;
 	struct table torch_packages; /* loaded on first use */
+	struct strv files;           /* the requirements files that were read, each only once */
 	size_t added;                /* including those that were dropped */
 	bool has_overflowed;
 	VEC(struct requirement);

@@ -3,7 +3,6 @@
 #include <ctype.h>
 
 enum {
-	MOST_STATEMENTS = 64,
 	LONGEST_SENTENCE = 1000,
 };
 
@@ -98,8 +97,8 @@ static struct range complement(struct range refused)
 static void add(struct statements *statements, struct statement statement)
 {
 	if ((statement.versions.from.count || statement.versions.to.count) &&
-	    statements->len < MOST_STATEMENTS)
-		*vec_push(statements) = statement;
+	    statements->len < COUNT(statements->items))
+		statements->items[statements->len++] = statement;
 }
 
 static void scan_name(struct statements *statements, const char *text, const char *name,
@@ -235,9 +234,4 @@ int statements_settle(const struct reading *file, const struct statements *state
 		add_cuda_need(file, &limits, &needs);
 	reader_add(file, ROLE_STATEMENT, &needs);
 	return 0;
-}
-
-void statements_clear(struct statements *statements)
-{
-	free(take(*statements).items);
 }

@@ -12,8 +12,10 @@ struct statement {
 	int line, section;
 };
 
+/* Any further ones are dropped. */
 struct statements {
-	VEC(struct statement);
+	struct statement items[64];
+	size_t len;
 };
 
 /* Adds what one sentence of a README says. */
@@ -23,4 +25,3 @@ void statements_scan_error(struct statements *statements, const char *message, i
 void statements_add_cuda(struct statements *statements, struct range cuda, int line, int section);
 /* Adds them to the project. */
 must_check int statements_settle(const struct reading *file, const struct statements *statements);
-void statements_clear(struct statements *statements);
