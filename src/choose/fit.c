@@ -1,5 +1,4 @@
 #include "choose/fit.h"
-#include "select/forward_compat.h"
 
 /* Costs that rank one toolkit below another. The driver's limits cost less than any mismatch with a need. */
 enum {

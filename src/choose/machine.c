@@ -1,5 +1,4 @@
 #include "choose/machine.h"
-#include "base/path.h"
 #include "host/gpu_list.h"
 #include "host/platform.h"
 #include "host/system.h"

@@ -2,7 +2,6 @@
 #include "base/path.h"
 #include "host/loader.h"
 #include "host/soname.h"
-#include "project/framework.h"
 #include "project/requirements.h"
 
 static int from_program(const char *path, struct needs *needs, struct error *err)

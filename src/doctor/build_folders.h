@@ -4,7 +4,6 @@
 #include "model/finding.h"
 #include "select/prefix.h"
 
-#include "select/prefix.h"
 #include <time.h>
 
 struct builds_toolkit {

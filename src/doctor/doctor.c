@@ -1,6 +1,5 @@
 #include "doctor/doctor.h"
 #include "base/path.h"
-#include "doctor/extensions.h"
 #include "host/nvcc_origin.h"
 #include "host/system.h"
 #include "host/toolkit.h"
@@ -38,7 +37,7 @@ static void find_toolkit(struct examination *examination)
 
 	path_glob(&headers, examination->toolkit, "{,targets/*/}include/cuda_runtime.h");
 	examination->tools_only = !headers.len && path_holds(examination->toolkit, "conda-meta");
-	examination->cudnn = toolkit_cudnn_version(examination->toolkit);
+	examination->cudnn = toolkit_library_version(examination->toolkit, LIBRARY_CUDNN);
 }
 
 static char *find_system_cudnn(void)

@@ -44,6 +44,10 @@ void doctor_check_loader(struct examination *examination);
 void doctor_check_frameworks(struct examination *examination);
 void doctor_check_runtime(struct examination *examination, const struct installed_framework *framework);
 void doctor_check_wheels(struct examination *examination);
+void doctor_check_triton(struct examination *examination);
+void doctor_check_environment_programs(struct examination *examination);
+/* Applies the checks of `libs` to the shared libraries of the Python environment's packages. */
+void doctor_check_extensions(struct examination *examination);
 
 /* Returns the command that selects a toolkit in `range`, preferring one that suits the driver and GPUs. */
 char *doctor_toolkit_remedy(const struct examination *examination, struct toolkit_range range);

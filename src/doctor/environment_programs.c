@@ -1,6 +1,6 @@
 /* doctor's finding about installed prefixes whose programs were copied from a Python environment. */
 #include "base/path.h"
-#include "doctor/python.h"
+#include "doctor/doctor.h"
 #include "source/source.h"
 
 /* The wheels that hold programs. */

@@ -1,9 +1,9 @@
 /* doctor's findings about compiled Python extensions that cannot run with this GPU, driver or PyTorch. */
-#include "doctor/extensions.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "choose/framework_build.h"
 #include "doctor/binary_check.h"
+#include "doctor/doctor.h"
 #include "host/soname.h"
 #include "project/framework.h"
 

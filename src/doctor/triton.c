@@ -2,7 +2,7 @@
  * doctor's finding about a GPU that is newer than the ptxas inside Triton's wheel, which torch.compile uses.
  */
 #include "base/path.h"
-#include "doctor/python.h"
+#include "doctor/doctor.h"
 #include "host/elf.h"
 
 /* From the text in the file, since doctor runs no program of an environment. Empty if it has none. */

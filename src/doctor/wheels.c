@@ -2,7 +2,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "choose/framework_build.h"
-#include "doctor/python.h"
+#include "doctor/doctor.h"
 #include "project/framework.h"
 #include "select/program.h"
 #include "select/wheel_conflicts.h"

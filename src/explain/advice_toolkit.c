@@ -99,7 +99,7 @@ static bool holds_part(const struct prefix *prefix, const struct provided *part)
 
 static bool holds_cudnn(const struct prefix *prefix, struct version wanted)
 {
-	struct version held = wanted.count ? toolkit_cudnn_version(prefix->path) : wanted;
+	struct version held = wanted.count ? toolkit_library_version(prefix->path, LIBRARY_CUDNN) : wanted;
 
 	return version_matches(held, version_cut(wanted, 1)) && version_compare_shared(held, wanted) >= 0;
 }

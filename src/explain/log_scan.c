@@ -2,7 +2,6 @@
 #include "base/environ.h"
 #include "explain/log_text.h"
 
-#include <ctype.h>
 #include <sys/param.h>
 #include <unistd.h>
 
@@ -151,7 +150,7 @@ static void scanner_init(struct scanner *scanner)
 
 static void scanner_clear(struct scanner *scanner)
 {
-	log_text_clear(&scanner->text);
+	strbuf_clear(&scanner->text.clean);
 	free(scanner->window.letters);
 	free(scanner->window.places);
 	free(scanner->hashes);
@@ -360,7 +359,7 @@ static void feed(struct scanner *scanner, const char *bytes, size_t len)
 {
 	log_text_add(&scanner->text, bytes, len);
 	if (!len)
-		log_text_end(&scanner->text);
+		log_text_add(&scanner->text, "\n", 1);
 	if (!len || scanner->text.clean.len >= CHUNK)
 		look(scanner, !len);
 	if (!len)

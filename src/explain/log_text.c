@@ -126,13 +126,3 @@ void log_text_add(struct log_text *text, const char *bytes, size_t len)
 		}
 	}
 }
-
-void log_text_end(struct log_text *text)
-{
-	flush(text, true);
-}
-
-void log_text_clear(struct log_text *text)
-{
-	strbuf_clear(&text->clean);
-}

@@ -11,7 +11,7 @@ enum {
 	LOG_PREFIX = 200
 };
 
-/* Starts as all zero. The caller removes what it has read from the front of `clean`. */
+/* Starts as all zero. The caller removes what it has read from the front of `clean`, and clears it. */
 struct log_text {
 	struct strbuf clean;
 	char line[LOG_LINE + 1], previous[LOG_PREFIX + 1];
@@ -19,6 +19,5 @@ struct log_text {
 	bool in_long_line;
 };
 
+/* A line reaches `clean` when it ends, so the caller adds a newline at the end of the log. */
 void log_text_add(struct log_text *text, const char *bytes, size_t len);
-void log_text_end(struct log_text *text);
-void log_text_clear(struct log_text *text);

@@ -1,5 +1,4 @@
 #include "host/compiler.h"
-#include "base/file.h"
 #include "base/path.h"
 #include "host/system.h"
 

@@ -1,7 +1,6 @@
 /* Whether a prefix's nvcc gets a gcc or clang that it accepts. */
 #include "base/file.h"
 #include "base/path.h"
-#include "base/process.h"
 #include "host/compiler.h"
 #include "host/system.h"
 

@@ -2,7 +2,6 @@
 #include "base/path.h"
 #include "base/process.h"
 #include "base/text.h"
-#include "host/system.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -59,7 +58,6 @@ static void ask_devices(void *cuda, struct driver *driver)
 	int count = 0, device = 0;
 
 	driver->init_error = CALL(cuda, "cuInit", (unsigned), 0);
-	driver->initialised = true;
 	if (driver->init_error)
 		return;
 	CALL(cuda, "cuDeviceGetCount", (int *), &count);

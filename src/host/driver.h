@@ -23,11 +23,10 @@ struct driver {
 	char release[80];    /* "580.95.05"; "" if it is not known */
 	struct version cuda; /* the newest CUDA version that it fully supports */
 	int nvml_error;
-	int init_error;   /* of cuInit, or 34 for a stub */
-	bool initialised; /* cuInit has answered; if it succeeded, `gpus` are those that programs see */
-	bool hung;        /* the time ran out, or the child died */
+	int init_error; /* of cuInit, or 34 for a stub */
+	bool hung;      /* the time ran out, or the child died */
 	size_t gpu_count;
-	struct gpu gpus[32];
+	struct gpu gpus[32]; /* if cuInit has succeeded, those that programs see */
 };
 
 /* cuInit takes long, so without `initialise` it is called only if NVML names no GPU. */

@@ -1,5 +1,4 @@
 #include "host/elf.h"
-#include "base/file.h"
 #include "base/mapping.h"
 #include "base/text.h"
 

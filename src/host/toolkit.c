@@ -96,11 +96,6 @@ struct version toolkit_library_version(const char *path, int library)
 	return version.count ? version : version_of_library(path, stem, 3);
 }
 
-struct version toolkit_cudnn_version(const char *path)
-{
-	return toolkit_library_version(path, LIBRARY_CUDNN);
-}
-
 void toolkit_find_all(struct strv *paths)
 {
 	auto_free char *top = system_path("/");

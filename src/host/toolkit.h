@@ -12,6 +12,5 @@ struct version toolkit_version(const char *path);
 struct version toolkit_header_version(const char *path, int library);
 /* The same, or else from its file's name. */
 struct version toolkit_library_version(const char *path, int library);
-struct version toolkit_cudnn_version(const char *path);
 /* Adds the real paths of the toolkits that NVIDIA's installers and distributions have put on this machine. */
 void toolkit_find_all(struct strv *paths);

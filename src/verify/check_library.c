@@ -5,18 +5,10 @@
 #include "verify/check_run.h"
 #include "verify/library_probe.h"
 
-struct answer {
-	struct strv lines; /* "KEY VALUE", as library_probe.h lists them */
-};
-
-static void answer_clear(struct answer *answer)
+/* The lines of an answer are "KEY VALUE", as library_probe.h lists them. */
+static const char *value_of(const struct strv *answer, const char *key)
 {
-	strv_clear(&answer->lines);
-}
-
-static const char *value_of(const struct answer *answer, const char *key)
-{
-	vec_each (line, &answer->lines) {
+	vec_each (line, answer) {
 		const char *rest = text_after(*line, key);
 
 		if (rest && *rest == ' ')
@@ -43,9 +35,9 @@ static struct version expected_version(const struct prefix *prefix, const char *
 	return version.part[0] < 0 ? (struct version){0} : version;
 }
 
-static char *find_stranger(const struct answer *answer, const char *folder)
+static char *find_stranger(const struct strv *answer, const char *folder)
 {
-	vec_each (line, &answer->lines) {
+	vec_each (line, answer) {
 		const char *path = text_after(*line, "loaded ");
 		auto_free char *own = path ? path_join(folder, path_name(path)) : NULL;
 
@@ -55,7 +47,7 @@ static char *find_stranger(const struct answer *answer, const char *folder)
 	return NULL;
 }
 
-static char *find_fault(const struct check_run *check_run, const char *name, const struct answer *answer,
+static char *find_fault(const struct check_run *check_run, const char *name, const struct strv *answer,
 			const char *folder)
 {
 	struct version loaded = version_of(value_of(answer, "version")),
@@ -79,7 +71,7 @@ static char *find_fault(const struct check_run *check_run, const char *name, con
 	return NULL;
 }
 
-static void judge(struct check_run *check_run, const char *name, const struct answer *answer,
+static void judge(struct check_run *check_run, const char *name, const struct strv *answer,
 		  const char *folder)
 {
 	const struct plan *plan = &check_run->prefix->receipt.plan;
@@ -122,7 +114,7 @@ int check_library(struct check_run *check_run, const char *name, struct error *e
 	int library = library_find(name);
 	scoped(process)
 		probe = {.env = &check_run->env, .timeout_ms = CHECK_TIMEOUT_MS, .errors_apart = true};
-	scoped(answer) answer = {0};
+	scoped(strv) answer = {0};
 	scoped(strv) sonames = {0};
 	scoped(strv) argv = {0};
 	auto_free char *folder = check_run_find_library(check_run->prefix, library, &sonames);
@@ -141,7 +133,7 @@ int check_library(struct check_run *check_run, const char *name, struct error *e
 	strv_add_all(&argv, (const char *const *)sonames.items);
 	if (process_run(&probe, (const char *const *)argv.items, err) < 0)
 		return -1;
-	text_lines(&answer.lines, strbuf_text(&probe.output));
+	text_lines(&answer, strbuf_text(&probe.output));
 	judge(check_run, name, &answer, folder);
 	return 0;
 }
