@@ -168,16 +168,6 @@ static void add_candidates(const struct machine *machine, const struct fit *fit,
 							   version_text(fit->cudnn.from).text));
 }
 
-static void add_range(struct needs *needs, const struct toolkit_range *within)
-{
-	struct need need = need_of(NEED_PROGRAM, "the fix", "the fix", NULL);
-	struct framework_build *build = &need_add_option(&need, within->cuda)->build;
-
-	build->cudnn_from = build->cudnn_to = within->cudnn;
-	build->needs_cudnn = within->cudnn.count;
-	needs_add(needs, &need);
-}
-
 static int solve(const struct machine *machine, const struct needs *needs, const struct toolkit_range *within,
 		 struct answer *answer, struct error *err)
 {
@@ -186,7 +176,7 @@ static int solve(const struct machine *machine, const struct needs *needs, const
 	if (check_hardware(needs, err) < 0 || sift(needs, answer, err) < 0)
 		return -1;
 	if (within)
-		add_range(&answer->needs, within);
+		needs_add_program(&answer->needs, "the fix", *within);
 	fits_find(machine, &answer->needs, &answer->fits);
 	if (answer->fits.len)
 		return 0;

@@ -36,13 +36,7 @@ static int from_program(const char *path, struct needs *needs, struct error *err
 	if (range_is_empty(cuda))
 		return error_set(err, "'%s' needs libraries of both CUDA %s and CUDA %s", path,
 				 version_text(cuda.to).text, version_text(cuda.from).text);
-
-	struct need need = need_of(NEED_PROGRAM, path, path, NULL);
-	struct framework_build *build = &need_add_option(&need, cuda)->build;
-
-	build->cudnn_from = build->cudnn_to = cudnn;
-	build->needs_cudnn = cudnn.count;
-	needs_add(needs, &need);
+	needs_add_program(needs, path, (struct toolkit_range){cuda, cudnn});
 	return 0;
 }
 

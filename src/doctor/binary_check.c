@@ -29,13 +29,7 @@ static bool check_platform(const struct binary *binary, struct findings *finding
 static bool check_driver(const struct binary_host *host, const struct binary *binary, struct version cuda,
 			 struct findings *findings)
 {
-	/*
-	 * The tables are indexed by minor version. For a major version alone, use the driver that its first
-	 * minor needs.
-	 */
-	struct version minor = {2, {cuda.part[0], cuda.part[1]}};
-	auto_free char *problem =
-		cuda.count ? compat_driver_problem(host->compat, host->driver, minor) : NULL;
+	auto_free char *problem = compat_driver_problem(host->compat, host->driver, cuda);
 
 	if (problem)
 		findings_advise(findings, "binary-driver-too-old", SEVERITY_ERROR,

@@ -141,7 +141,6 @@ int doctor_examine(const struct roots *roots, struct reporter *reporter, struct 
 
 	compat_init(&examination->machine.compat);
 	path_find_all(&examination->nvccs, "nvcc", getenv("PATH"));
-	examination->kernel_module = system_kernel_module();
 	if (driver_probe(&examination->machine.driver, true, DOCTOR_TIMEOUT_MS, err) < 0 ||
 	    prefixes_list_all(roots, &examination->installed, reporter, err) < 0)
 		return -1;
@@ -168,7 +167,6 @@ int doctor_examine(const struct roots *roots, struct reporter *reporter, struct 
 void examination_clear(struct examination *examination)
 {
 	compat_clear(&examination->machine.compat);
-	free(take(examination->kernel_module));
 	prefixes_clear(&examination->installed);
 	selection_clear(&examination->selection);
 	strv_clear(&examination->nvccs);

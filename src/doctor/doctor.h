@@ -14,7 +14,6 @@ struct examination {
 	const struct roots *roots;
 	struct machine machine;
 	struct project project;
-	char *kernel_module; /* its version; may be NULL */
 	struct prefixes installed;
 	struct selection selection;
 	struct strv nvccs; /* on PATH, in order */

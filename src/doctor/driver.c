@@ -5,6 +5,7 @@
 #include "doctor/doctor.h"
 #include "explain/status.h"
 #include "host/system.h"
+#include "select/forward_compat.h"
 
 #define WSL_FOLDER "/usr/lib/wsl/lib"
 #define USE_WSL_FOLDER "export LD_LIBRARY_PATH=" WSL_FOLDER "${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
@@ -97,11 +98,14 @@ static struct remedy mismatch_remedy(const struct examination *examination)
 static bool check_kernel_module(struct examination *examination)
 {
 	const struct driver *driver = &examination->machine.driver;
-	const char *kernel =
-		examination->kernel_module
-			?: (is_compat_library(driver) && *driver->release ? driver->release : NULL);
-	bool differ = library_release(driver).count && kernel && !system_is_jetson() &&
-		      version_compare(library_release(driver), version_of(kernel)) != 0;
+	struct version kernel = forward_compat_kernel_driver();
+
+	if (!kernel.count && is_compat_library(driver))
+		kernel = version_of(driver->release);
+
+	struct short_text shown = forward_compat_driver_text(kernel);
+	bool differ = library_release(driver).count && kernel.count && !system_is_jetson() &&
+		      version_compare(library_release(driver), kernel) != 0;
 	bool refused = driver->nvml_error == NVML_MISMATCH || driver->init_error == CUDA_ERROR_MISMATCH ||
 		       driver->init_error == CUDA_ERROR_NOT_ENTITLED;
 
@@ -111,7 +115,7 @@ static bool check_kernel_module(struct examination *examination)
 			findings_add(&examination->findings, "forward-compatibility", SEVERITY_OK,
 				     xasprintf("forward compatibility is in use: %s runs on top of the "
 					       "kernel module %s",
-					       driver->library, kernel),
+					       driver->library, shown.text),
 				     NULL);
 		return false;
 	}
@@ -119,7 +123,7 @@ static bool check_kernel_module(struct examination *examination)
 		findings_add_remedy(
 			&examination->findings, "driver-mismatch", SEVERITY_ERROR,
 			xasprintf("the kernel module (%s) and the driver's library (%s) do not match",
-				  kernel ?: "of unknown version", driver->library),
+				  kernel.count ? shown.text : "of unknown version", driver->library),
 			mismatch_remedy(examination));
 	return differ || refused;
 }

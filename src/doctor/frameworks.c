@@ -68,15 +68,8 @@ static char *keep_build(const struct examination *examination, const struct fram
 
 static bool check_driver(struct examination *examination, const struct installed_framework *framework)
 {
-	struct version cuda = framework->build.cuda_from;
-	/*
-	 * The tables are indexed by minor version, and a major version's minimum driver is that of its first
-	 * minor.
-	 */
-	auto_free char *problem =
-		cuda.count ? compat_driver_problem(&examination->machine.compat, &examination->machine.driver,
-						   (struct version){2, {cuda.part[0], cuda.part[1]}})
-			   : NULL;
+	auto_free char *problem = compat_driver_problem(
+		&examination->machine.compat, &examination->machine.driver, framework->build.cuda_from);
 
 	if (problem)
 		add_misfit(examination, framework, "framework-driver-too-old", SEVERITY_ERROR,

@@ -120,6 +120,11 @@ struct version compat_driver_branch(struct version cuda)
 
 char *compat_driver_problem(const struct compat *compat, const struct driver *driver, struct version cuda)
 {
+	/* The tables are indexed by minor version. A major version alone needs the driver of its first minor.
+	 */
+	if (cuda.count == 1)
+		cuda.count = 2;
+
 	const char *least = compat_toolkit_cell(compat, cuda, "driver_min");
 
 	if (compat_driver_fit(driver, cuda) != DRIVER_TOO_OLD)

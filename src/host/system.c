@@ -2,8 +2,6 @@
 #include "base/file.h"
 #include "base/path.h"
 
-#include <ctype.h>
-
 char *system_path(const char *path)
 {
 	return xasprintf("%s%s", setting("CUDAENV_SYSROOT") ?: OS_UNIX_TOP, path);
@@ -38,19 +36,6 @@ bool system_is_wsl(void)
 bool system_is_container(void)
 {
 	return system_has("/.dockerenv") || system_has("/run/.containerenv") || system_has("/.singularity.d");
-}
-
-char *system_kernel_module(void)
-{
-	auto_free char *bare = system_text("/sys/module/nvidia/version");
-	auto_free char *banner = bare ? NULL : system_text("/proc/driver/nvidia/version");
-	scoped(strv) words = {0};
-
-	strv_split(&words, banner ? strstr(banner, "Module") : bare, " \n");
-	vec_each (word, &words)
-		if (isdigit((unsigned char)**word))
-			return xstrdup(*word);
-	return NULL;
 }
 
 /* The major versions of g++ that each distribution packages. A release of "*" is a guess for the others. */

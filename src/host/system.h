@@ -11,8 +11,6 @@ char *system_text(const char *path);
 bool system_is_jetson(void);
 bool system_is_wsl(void);
 bool system_is_container(void);
-/* The loaded NVIDIA kernel module's version as it spells it, or NULL. */
-char *system_kernel_module(void);
 /* The command that installs the distribution's newest g++ up to this version, or NULL if it has none. */
 char *system_gcc_install_command(int newest_major);
 /* The newest major version of g++ whose programs run on this libstdc++.so.6; 0 for NULL or if unknown. */

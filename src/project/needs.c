@@ -100,6 +100,16 @@ void needs_add_copy(struct needs *needs, const struct need *need)
 	needs_add(needs, &copy);
 }
 
+void needs_add_program(struct needs *needs, const char *name, struct toolkit_range toolkits)
+{
+	struct need need = need_of(NEED_PROGRAM, name, name, NULL);
+	struct framework_build *build = &need_add_option(&need, toolkits.cuda)->build;
+
+	build->cudnn_from = build->cudnn_to = toolkits.cudnn;
+	build->needs_cudnn = toolkits.cudnn.count;
+	needs_add(needs, &need);
+}
+
 struct need *needs_find(const struct needs *needs, const char *name)
 {
 	vec_each (need, needs)

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "host/soname.h"
 #include "project/bounds.h"
 
 /* One build of a framework's release. Ranges include both ends, and an empty end is open or not known. */
@@ -78,6 +79,7 @@ void need_clear(struct need *need);
 void needs_add(struct needs *needs, struct need *need);
 void needs_offer(struct needs *needs, struct need *need);
 void needs_add_copy(struct needs *needs, const struct need *need);
+void needs_add_program(struct needs *needs, const char *name, struct toolkit_range toolkits);
 struct need *needs_find(const struct needs *needs, const char *name);
 bool needs_want_cuda(const struct needs *needs);
 /* Whether one of them asks for a CPU, ROCm or XPU build by name. */
