@@ -211,13 +211,8 @@ char *python_command_environment(const struct python_command *command)
 void python_command_insert(struct python_command *command, struct strv *argv, const char *name,
 			   const char *value)
 {
-	scoped(strv) old = take(*argv);
-
-	for (size_t i = 0; i < command->options; i++)
-		strv_add(argv, old.items[i]);
-	strv_add(argv, name);
-	strv_add(argv, value);
-	strv_add_all(argv, (const char *const *)old.items + command->options);
+	strv_insert(argv, command->options, name);
+	strv_insert(argv, command->options + 1, value);
 	command->argv = argv->items;
 	command->end += 2;
 }

@@ -16,10 +16,8 @@ static char *real_path(const char *environment)
 
 char *python_state_hash(const char *text)
 {
-	uint64_t hash = 0xcbf29ce484222325;
+	uint64_t hash = text_hash(text);
 
-	for (const char *c = text; *c; c++)
-		hash = (hash ^ (unsigned char)*c) * 0x100000001b3;
 	return xasprintf("%010" PRIx64, (hash ^ hash >> 40) & 0xffffffffff);
 }
 

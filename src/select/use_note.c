@@ -16,11 +16,7 @@ enum {
 /* The name is a 64-bit FNV-1a hash of the text. */
 static char *note_path(const char *root, const char *text)
 {
-	uint64_t hash = 14695981039346656037U;
-
-	for (const char *c = text; *c; c++)
-		hash = (hash ^ (unsigned char)*c) * 1099511628211U;
-	return xasprintf("%s/used/%016" PRIx64, root, hash);
+	return xasprintf("%s/used/%016" PRIx64, root, text_hash(text));
 }
 
 /* The folder gets the data directory's mode, so that everyone who may install there can also leave notes. */

@@ -172,15 +172,16 @@ static char *find_linker(void)
 {
 	const char *options = setting("COLLECT_GCC_OPTIONS") ?: "", *compiler = setting("COLLECT_GCC") ?: "";
 	auto_free char *name = xstrdup("ld");
-	scoped(strv) found = {0};
 
 	for (const char *at = options; (at = strstr(at, "'-fuse-ld="));) {
 		at += strlen("'-fuse-ld=");
 		text_replace(&name, xasprintf("ld.%.*s", (int)strcspn(at, "'"), at));
 	}
-	path_find_all(&found, name, setting("COMPILER_PATH"));
-	if (found.len)
-		return xstrdup(found.items[0]);
+
+	char *own = path_find_in(name, setting("COMPILER_PATH"));
+
+	if (own)
+		return own;
 
 	/* A cross compiler such as aarch64-linux-gnu-gcc-12 runs aarch64-linux-gnu-ld. */
 	const char *driver = path_name(compiler), *end = strstr(driver, "-g");
@@ -211,14 +212,10 @@ static void add_run_path(const struct link_line *line, const char *folder, struc
 		return;
 
 	const char *rest = line->run_path.len ? NULL : environ_get(env, "LD_RUN_PATH");
-	scoped(strv) command = {0};
+	auto_free char *option = xasprintf("-rpath=%s%s%s", folder, rest ? ":" : "", rest ?: "");
 
 	/* It goes first, since the build's own run path may name another toolkit. */
-	strv_add(&command, argv->items[0]);
-	strv_add_owned(&command, xasprintf("-rpath=%s%s%s", folder, rest ? ":" : "", rest ?: ""));
-	strv_add_all(&command, (const char *const *)argv->items + 1);
-	strv_clear(argv);
-	*argv = take(command);
+	strv_insert(argv, 1, option);
 }
 
 int guard_linker(struct strv *argv, struct strv *env, struct error *err)

@@ -69,11 +69,9 @@ static void prefer_own_headers(const struct prefix *prefix, struct strv *argv)
 		if (path_same(header, own))
 			return;
 
-		char *option = xasprintf("-I%s/include", prefix->path);
+		auto_free char *option = xasprintf("-I%s/include", prefix->path);
 
-		strv_add_owned(argv, option);
-		memmove(argv->items + i + 1, argv->items + i, (argv->len - 1 - i) * sizeof(char *));
-		argv->items[i] = option;
+		strv_insert(argv, i, option);
 		return;
 	}
 }
@@ -108,16 +106,14 @@ static bool is_script(const char *path, const char *text)
 /* A site's own wrapper may find its files from its name, which the launcher has taken over. */
 static void keep_name_of_script(struct strv *argv)
 {
-	const char *real = argv->items[0];
-	scoped(strv) command = {0};
+	char *real = argv->items[0];
 
 	if (!text_ends(real, ".real") || !is_script(real, ""))
 		return;
-	strv_add_all(&command, ARGV("/bin/sh", "-c", ". \"$0.real\""));
-	strv_add_owned(&command, xstrndup(real, strlen(real) - strlen(".real")));
-	strv_add_all(&command, (const char *const *)argv->items + 1);
-	strv_clear(argv);
-	*argv = take(command);
+	real[strlen(real) - strlen(".real")] = '\0';
+	strv_insert(argv, 0, "/bin/sh");
+	strv_insert(argv, 1, "-c");
+	strv_insert(argv, 2, ". \"$0.real\"");
 }
 
 int guard_nvcc(struct strv *argv, struct strv *env, struct error *err)

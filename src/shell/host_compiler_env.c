@@ -31,14 +31,6 @@ static char *c_compiler_beside(const char *cxx)
 	return path_is_program(path) ? take(path) : NULL;
 }
 
-static char *find_on_path(const char *name, const struct strv *env)
-{
-	scoped(strv) found = {0};
-
-	path_find_all(&found, name, environ_get(env, "PATH") ?: "");
-	return found.len ? xstrdup(found.items[0]) : NULL;
-}
-
 /* The compiler that the prefix's nvcc runs, or NULL. */
 static char *find_replacement(const struct prefix *prefix, const struct variable *variable,
 			      const struct strv *env)
@@ -46,7 +38,7 @@ static char *find_replacement(const struct prefix *prefix, const struct variable
 	const char *own = prefix->receipt.host_compiler;
 
 	if (!own)
-		return find_on_path(variable->is_c ? "gcc" : "g++", env);
+		return path_find_in(variable->is_c ? "gcc" : "g++", environ_get(env, "PATH"));
 	if (variable->is_c)
 		return c_compiler_beside(own);
 	return path_is_program(own) ? xstrdup(own) : NULL;
@@ -58,7 +50,8 @@ static char *find_replacement(const struct prefix *prefix, const struct variable
  */
 static char *find_preset(const char *word, const struct strv *env)
 {
-	auto_free char *path = path_has_folder(word) ? xstrdup(word) : find_on_path(word, env);
+	auto_free char *path =
+		path_has_folder(word) ? xstrdup(word) : path_find_in(word, environ_get(env, "PATH"));
 
 	if (!path || !path_is_absolute(path))
 		return NULL;

@@ -10,15 +10,10 @@ const struct synonym synonyms[] = {
 
 void synonym_expand(struct strv *words)
 {
-	const struct synonym *synonym = synonyms;
-	struct strv expanded = {0};
-
-	while (synonym->name && !(words->len && text_is(words->items[0], synonym->name)))
-		synonym++;
-	if (!synonym->name)
-		return;
-	strv_add_all(&expanded, (const char *const[]){synonym->command, synonym->option, NULL});
-	strv_add_all(&expanded, (const char *const *)words->items + 1);
-	strv_clear(words);
-	*words = expanded;
+	for (const struct synonym *synonym = synonyms; words->len && synonym->name; synonym++)
+		if (text_is(words->items[0], synonym->name)) {
+			text_replace(&words->items[0], xstrdup(synonym->command));
+			if (synonym->option)
+				strv_insert(words, 1, synonym->option);
+		}
 }
