@@ -155,7 +155,7 @@ static int add_poetry_constraint(const struct pyproject *pyproject, const char *
 	if (!requirement_set_marker(requirement, marker, requirements->python))
 		return reader_reject(pyproject->file, constraint->line, requirements, name,
 				     "followed by a valid marker");
-	if (text_matches(node_text(constraint, "platform"), "darwin win*"))
+	if (text_matches(node_text(constraint, "platform"), OS_IS_WINDOWS ? "darwin linux*" : "darwin win*"))
 		requirement->verdict = MARKER_NEVER;
 	node_each (extra, node_member(constraint, "extras"))
 		strbuf_printf(&extras, "%s,", extra->text ?: "");

@@ -95,7 +95,9 @@ void requirement_set_url(struct requirement *requirement, const char *url)
 	if (encoded || plus)
 		requirement_set_build(requirement, encoded ? encoded + 3 : plus + 1);
 	requirement_set_index(requirement, address);
-	if (text_matches(file, "*-win_*.whl *-win32.whl *-macosx_*.whl"))
+	if (text_matches(file, "*-macosx_*.whl") ||
+	    text_matches(file, OS_IS_WINDOWS ? "*-linux_*.whl *-manylinux*.whl *-musllinux*.whl"
+					     : "*-win_*.whl *-win32.whl"))
 		requirement->verdict = MARKER_NEVER;
 }
 

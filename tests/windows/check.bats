@@ -55,6 +55,13 @@ load windows
 	expect 1 'is a CPU build' suggest
 	printf '%s\r\n' 'cupy-cuda11x; sys_platform == "win32"' 'cupy-cuda12x; sys_platform == "linux"' >requirements.txt
 	expect_json suggest '.spec[:2]' 11
+	printf 'torch @ https://example.org/torch-2.4.1%%2B%s.whl\n' cu118-cp311-cp311-win_amd64 \
+		cu124-cp311-cp311-linux_x86_64 >requirements.txt
+	expect_json suggest '.spec[:4]' 11.8
+	rm requirements.txt
+	printf '%s\n' '[tool.poetry.dependencies]' 'cupy-cuda11x = {version = "*", platform = "win32"}' \
+		'cupy-cuda12x = {version = "*", platform = "linux"}' >pyproject.toml
+	expect_json suggest '.spec[:2]' 11
 	echo 'version = 3.12.1' | write .venv/pyvenv.cfg
 	printf "__version__ = '2.6.0+cu126'\r\ncuda = '12.6'\r\n" | write .venv/Lib/site-packages/torch/version.py
 	expect_json suggest .spec 12.6
