@@ -2,7 +2,6 @@
 #include "base/path.h"
 #include "model/library.h"
 
-#include <ctype.h>
 #include <fnmatch.h>
 
 void providers_init(struct providers *providers)
@@ -78,9 +77,7 @@ static const struct strv *row_of_library(const struct providers *providers, cons
 	char key[100];
 
 	snprintf(key, sizeof(key), "lib%s", stem);
-	for (char *c = key; *c; c++)
-		*c = (char)tolower((unsigned char)*c);
-	return strchr(key, '.') ? NULL : row_of(providers, key);
+	return strchr(key, '.') ? NULL : row_of(providers, text_lower(key));
 }
 
 /* A header counts by any tail of its path, so that "../include/cub/cub.cuh" is CUB's. */

@@ -112,16 +112,14 @@ void msvc_search(const char *host_config, struct compiler *found)
 char *msvc_of_prefix(const struct prefix *prefix)
 {
 	scoped(strv) env = {0};
-	scoped(strv) found = {0};
 	struct error ignored;
 
 	if (activation_environment(prefix, &env, &ignored) < 0)
 		return NULL;
 	if (environ_get(&env, "NVCC_CCBIN") && plan_reads_ccbin(&prefix->receipt.plan))
 		return xstrdup(environ_get(&env, "NVCC_CCBIN"));
-	path_find_all(&found, "cl", environ_get(&env, "PATH"));
 	/* An update of Visual Studio deletes the old toolset's folder. */
-	return xstrdup(found.len ? found.items[0] : prefix->receipt.host_compiler);
+	return path_find_in("cl", environ_get(&env, "PATH")) ?: xstrdup(prefix->receipt.host_compiler);
 }
 
 const char *msvc_absence(const struct prefix *prefix, char **remedy)

@@ -1,8 +1,6 @@
 #include "host/gpu_list.h"
 #include "base/data.h"
 
-#include <ctype.h>
-
 enum {
 	LONGEST_LIST = 4096
 };
@@ -73,11 +71,7 @@ static char *simplify_name(const char *item)
 /* Returns whether the item names a GPU. */
 static bool add_item(struct parser *parser, const char *typed)
 {
-	auto_free char *item = xstrdup(typed);
-
-	for (char *c = item; *c; c++)
-		*c = (char)tolower((unsigned char)*c);
-
+	auto_free char *item = text_lower(xstrdup(typed));
 	struct version cc = read_capability(item);
 	auto_free char *name = simplify_name(item);
 	bool matched = false;

@@ -28,7 +28,7 @@ bool soname_extends(const char *longer, const char *name)
 
 bool soname_toolkits(const char *soname, struct toolkit_range *range)
 {
-	struct version number = version_cut(version_of(text_after(strstr(soname, ".so.") ?: "", ".so.")), 2);
+	struct version number = version_cut(version_after(soname, ".so."), 2);
 	scoped(table) exceptions = {0};
 
 	*range = (struct toolkit_range){0};

@@ -43,11 +43,6 @@ int document_load_within(const char *path, int64_t limit, struct strbuf *text, s
 	return 0;
 }
 
-int document_load(const char *path, struct strbuf *text, struct error *err)
-{
-	return document_load_within(path, LIST_LIMIT, text, err);
-}
-
 const struct node *node_member(const struct node *map, const char *key)
 {
 	const struct node *merged = &absent;

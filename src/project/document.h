@@ -39,8 +39,6 @@ struct node {
  * `limit` bytes, and one line for every 32 of them.
  */
 must_check int document_load_within(const char *path, int64_t limit, struct strbuf *text, struct error *err);
-/* The same with LIST_LIMIT. */
-must_check int document_load(const char *path, struct strbuf *text, struct error *err);
 /* Fills `err` with the message for a file that cannot be read. */
 int document_error(struct error *err, const char *path, int line, const char *format, ...) printf_like(4);
 

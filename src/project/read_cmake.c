@@ -3,8 +3,6 @@
 #include "project/reader.h"
 #include "project/variables.h"
 
-#include <ctype.h>
-
 enum {
 	LONGEST_WORD = 4096,
 };
@@ -188,11 +186,9 @@ int read_cmake(const struct reading *file)
 		if (!text_is_word(name, "_"))
 			return document_error(file->err, file->path, line, "a command is expected");
 		move(&cmake, strlen(name));
-		for (char *c = name; *c; c++)
-			*c = (char)tolower((unsigned char)*c);
 		if (read_arguments(&cmake, &words) < 0)
 			return -1;
-		read_command(&cmake, name, &words, line);
+		read_command(&cmake, text_lower(name), &words, line);
 	}
 	vec_each (need, &cmake.conditional)
 		needs_add(&cmake.needs, need);

@@ -128,18 +128,9 @@ static void scan_name(struct statements *statements, const char *text, const cha
 	}
 }
 
-static char *lower_case(const char *text)
-{
-	char *lower = xstrndup(text, LONGEST_SENTENCE);
-
-	for (char *c = lower; *c; c++)
-		*c = (char)(isascii(*c) ? tolower(*c) : *c);
-	return lower;
-}
-
 void statements_scan(struct statements *statements, const char *sentence, int line, int section)
 {
-	auto_free char *text = lower_case(sentence);
+	auto_free char *text = text_lower(xstrndup(sentence, LONGEST_SENTENCE));
 
 	scan_name(statements, text, "cuda", (struct statement){false, .line = line, .section = section});
 	scan_name(statements, text, "pytorch", (struct statement){true, .line = line, .section = section});
@@ -148,7 +139,7 @@ void statements_scan(struct statements *statements, const char *sentence, int li
 
 void statements_scan_error(struct statements *statements, const char *message, int line)
 {
-	auto_free char *text = lower_case(message);
+	auto_free char *text = text_lower(xstrndup(message, LONGEST_SENTENCE));
 	size_t first = statements->len;
 
 	scan_name(statements, text, "cuda", (struct statement){false, .line = line});
