@@ -16,15 +16,10 @@ enum {
 	RECORD_LIMIT = 16384
 };
 
-/* The file is named by the FNV-1a hash of the folder's path. The record repeats the path, in case of a
- * collision. */
+/* The record repeats the folder's path, in case two paths have the same hash. */
 static char *record_path(const char *root, const char *folder)
 {
-	uint64_t hash = 0xcbf29ce484222325;
-
-	for (const char *c = folder; *c; c++)
-		hash = (hash ^ (unsigned char)*c) * 0x100000001b3;
-	return xasprintf("%s/projects/%016" PRIx64, root, hash);
+	return xasprintf("%s/projects/%016" PRIx64, root, text_hash(folder));
 }
 
 static void read_field(const char *line, const char *key, char **field)
