@@ -6,7 +6,6 @@
 #include "ops/environment_toolkit.h"
 #include "ops/launch_python.h"
 #include "select/forward_compat.h"
-#include "select/python.h"
 #include "select/use_note.h"
 #include "ui/print.h"
 
@@ -136,21 +135,6 @@ static int warn_of_frameworks(struct context *context, struct auto_choice *autom
 	return 0;
 }
 
-/* Lets the command name its Python environment. Returns the project's folder, if it names that too. */
-static char *choose_python(char *const *command, struct auto_choice *automatic)
-{
-	scoped(python) usual = {0};
-	scoped(python) named = {0};
-
-	python_find(&usual);
-	char *folder = launch_python_choose(command, &automatic->follows_lock);
-
-	python_find(&named);
-	automatic->is_one_off = !automatic->follows_lock && named.folder &&
-				!(usual.folder && path_same(usual.folder, named.folder));
-	return folder;
-}
-
 /* In a build folder outside the project there is nothing to read, so the recorded choice stands. */
 static bool asks_project(const struct selection *selection)
 {
@@ -190,7 +174,7 @@ int run_obtain(const struct call *call, const char *word, struct prefix *prefix,
 {
 	scoped(installer) installer = {0};
 	scoped(auto_choice) automatic = {.builds_anyway = true};
-	auto_free char *project = call->rest ? choose_python(call->rest, &automatic) : NULL;
+	auto_free char *project = call->rest ? launch_python_choose(call->rest, &automatic) : NULL;
 	auto_free char *back = project ? path_absolute(".") : NULL;
 
 	if (installer_init(&installer, call, err) < 0)

@@ -163,6 +163,16 @@ int attach_remove(const char *root, const struct python *python, struct error *e
 	return was_attached;
 }
 
+/* Returns the path of cudaenv.pth and sets `name` to the attached prefix, or returns NULL. */
+static char *find_attached(const char *root, const struct python *python, char **name)
+{
+	*name = python->folder ? python_state_read(root, python->folder, PYTHON_STATE_ATTACHED) : NULL;
+
+	auto_free char *pth = *name ? find_pth(python) : NULL;
+
+	return pth && path_exists(pth) ? take(pth) : NULL;
+}
+
 void attach_follow_pin(const struct roots *roots, const struct selection *selection,
 		       struct reporter *reporter)
 {
@@ -175,11 +185,10 @@ void attach_follow_pin(const struct roots *roots, const struct selection *select
 	python_find(&python);
 
 	auto_free char *project = path_parent(selection->file);
-	auto_free char *name =
-		python.folder ? python_state_read(roots->own, python.folder, PYTHON_STATE_ATTACHED) : NULL;
-	auto_free char *pth = name ? find_pth(&python) : NULL;
+	auto_free char *name = NULL;
+	auto_free char *pth = find_attached(roots->own, &python, &name);
 
-	if (!pth || !path_exists(pth) || text_is(name, prefix->name))
+	if (!pth || text_is(name, prefix->name))
 		return;
 	/* An environment elsewhere may serve other projects too. */
 	if (!path_below(python.folder, project) || !path_holds(prefix->path, PREFIX_NVCC))
@@ -195,12 +204,12 @@ void attach_follow_pin(const struct roots *roots, const struct selection *select
 int attach_follow(const struct roots *roots, const struct python *python, const struct prefix *prefix,
 		  bool is_syncing, struct error *err)
 {
-	auto_free char *name = python_state_read(roots->own, python->folder, PYTHON_STATE_ATTACHED);
-	auto_free char *pth = name ? find_pth(python) : NULL;
+	auto_free char *name = NULL;
+	auto_free char *pth = find_attached(roots->own, python, &name);
 	scoped(prefix) old = {0};
 	struct error ignored;
 
-	if (!pth || !path_exists(pth))
+	if (!pth)
 		return 0;
 
 	struct spec spec = spec_of_name(name);

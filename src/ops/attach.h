@@ -6,10 +6,8 @@
  */
 #pragma once
 
-#include "select/selection.h"
-
-#include "select/prefix.h"
 #include "select/python.h"
+#include "select/selection.h"
 
 /* Refuses an environment that has no site-packages of its own, or a cudaenv.pth that someone else wrote in.
  */

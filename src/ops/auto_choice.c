@@ -93,11 +93,11 @@ static int check_listed(struct sources *sources, const struct plan *plan, const 
 	struct source *source = archive->size < 0 ? sources_find(sources, archive) : NULL;
 	struct short_text release = version_text(library < 0 ? plan->cuda : plan->libraries[library]);
 
-	if (!source || !source->kind->has_release)
+	if (!source)
 		return 0;
 
-	int has = source->kind->has_release(source, library < 0 ? "cuda" : library_table[library].name,
-					    release.text, platform_of_machine(0), err);
+	int has = source_has_release(source, library < 0 ? "cuda" : library_table[library].name, release.text,
+				     platform_of_machine(0), err);
 
 	if (!has)
 		return error_of(err, ERROR_MISSING, "%s has no %s %s", source->shown, archive->name,

@@ -11,18 +11,22 @@
 #define NO_PIP "the Python environment has no pip, and another Python's would install in the wrong place"
 #define NO_PIP_HINT "use 'uv pip' in place of 'pip', or add pip with 'python -m ensurepip --default-pip'"
 
-char *launch_python_choose(char *const *command, bool *follows_lock)
+char *launch_python_choose(char *const *command, struct auto_choice *automatic)
 {
 	struct python_command parsed = python_command_parse(command);
 	auto_free char *named = python_command_environment(&parsed);
-	scoped(python) python = {0};
+	scoped(python) usual = {0};
+	scoped(python) chosen = {0};
 
-	*follows_lock = parsed.follows_lock;
-	python_find(&python);
-	if (named && !(python.folder && path_same(named, python.folder)))
+	python_find(&usual);
+	if (named && !(usual.folder && path_same(named, usual.folder)))
 		python_choose(named);
-	else if (python.origin == PYTHON_PROJECT)
-		python_choose(python.folder);
+	else if (usual.origin == PYTHON_PROJECT)
+		python_choose(usual.folder);
+	python_find(&chosen);
+	automatic->follows_lock = parsed.follows_lock;
+	automatic->is_one_off = !parsed.follows_lock && chosen.folder &&
+				!(usual.folder && path_same(usual.folder, chosen.folder));
 	return python_command_folder(&parsed);
 }
 

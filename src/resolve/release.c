@@ -20,14 +20,6 @@ int release_exists(struct source *source, const char *label, const struct platfo
 	return source->kind->offer(source, &query, &offered, err) < 0 ? -1 : offered.len > 0;
 }
 
-/* Returns 1 if the source really has a release that it lists. */
-static int confirm(struct source *source, const char *product, const char *label,
-		   const struct platform *platform, struct error *err)
-{
-	return source->kind->has_release ? source->kind->has_release(source, product, label, platform, err)
-					 : 1;
-}
-
 int release_find(struct source *source, const char *product, struct version asked,
 		 const struct platform *platform, release_trial *trial, void *context, struct strv *labels,
 		 struct error *err)
@@ -64,7 +56,7 @@ static int find_nearest(struct source *source, const struct strv *labels, struct
 
 		for (size_t step = 0, found = 0; step < count && found < 2; step++) {
 			const char *label = labels->items[upward ? above + step : above - 1 - step];
-			int has = confirm(source, "cuda", label, platform, err);
+			int has = source_has_release(source, "cuda", label, platform, err);
 
 			if (has < 0)
 				return -1;
@@ -115,7 +107,7 @@ static int list_for_platform(struct source *source, const char *product, const s
 		bool is_used = !is_of_machine || !text_is(product, "cuda") ||
 			       platform == platform_of_machine(version_of(*label).part[0]);
 		int has = is_used && !strv_has(listed, *label)
-				  ? confirm(source, product, *label, platform, err)
+				  ? source_has_release(source, product, *label, platform, err)
 				  : 0;
 
 		if (has < 0)

@@ -56,9 +56,6 @@ char *program_find_other_nvcc(const char *search, const char *end)
 {
 	scoped(strv) folders = {0};
 
-	/* At most prompts, `end` is the first entry, so there is nothing to search. */
-	if (end && search && text_after(text_after(search, end) ?: "", OS_LIST))
-		return NULL;
 	strv_split(&folders, search, OS_LIST);
 	vec_each (folder, &folders) {
 		auto_free char *nvcc = path_of_program(*folder, "nvcc");

@@ -25,8 +25,10 @@ struct project_records {
  * Reads the record of exactly this folder. If there is none, only `folder` is set, and the result is false.
  */
 bool project_record_read(const char *root, const char *folder, struct project_record *record);
-/* Finds the nearest record with a prefix, from the working directory up to the top of its repository. */
-/* In a CMake or Meson build folder that has none, it is the record of the source folder. */
+/*
+ * Finds the nearest record with a prefix, from the working directory up to the top of its repository. In a
+ * CMake or Meson build folder that has none, it is the record of the source folder.
+ */
 bool project_record_find(const char *root, struct project_record *record);
 /* Writes nothing if the stored record is the same. */
 must_check int project_record_write(const char *root, const struct project_record *record, struct error *err);

@@ -13,8 +13,6 @@
 #include "shell/guard.h"
 #include "shell/view.h"
 
-#include <ctype.h>
-
 enum {
 	MOST_RESPONSE_FILES = 64
 };

@@ -93,6 +93,13 @@ int source_releases(struct source *source, const char *product, const struct pla
 	return 0;
 }
 
+int source_has_release(struct source *source, const char *product, const char *label,
+		       const struct platform *platform, struct error *err)
+{
+	return source->kind->has_release ? source->kind->has_release(source, product, label, platform, err)
+					 : 1;
+}
+
 char *source_shown_address(const struct source *source, const struct component *archive)
 {
 	if (!source->kind->address)

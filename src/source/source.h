@@ -68,6 +68,9 @@ must_check int sources_ask(struct sources *sources, struct question question, st
 /* Adds the labels of a product's releases, oldest first. */
 must_check int source_releases(struct source *source, const char *product, const struct platform *platform,
 			       struct strv *labels, struct error *err);
+/* Returns 1 if the source really has a release that it lists, and 0 if not. */
+must_check int source_has_release(struct source *source, const char *product, const char *label,
+				  const struct platform *platform, struct error *err);
 /* The address of an archive of its own kind, without secrets; NULL if a client fetches it. */
 char *source_shown_address(const struct source *source, const struct component *archive);
 /* For kinds: adds an archive of this source under the name and with the options of `wanted`. */

@@ -39,12 +39,13 @@ setup() {
 
 # Names no source, and serves the stand-in mirror on loopback as the default source "nvidia".
 name_no_source() {
-	mkdir "$T/nvidia"
-	python3 "$SUPPORT/server.py" "$FIXTURES/mirror" "$T/nvidia" 3>&- &
-	NVIDIA_SERVER=$!
-	wait_for test -e "$T/nvidia/port"
+	# A test may start a server of its own too, so this one has another folder and other variables.
+	local T=$T/nvidia SERVER URL
+	mkdir "$T"
+	serve "$FIXTURES/mirror"
+	NVIDIA_SERVER=$SERVER
 	unset CUDAENV_SOURCE
-	CUDAENV_NVIDIA_URL=http://127.0.0.1:$(cat "$T/nvidia/port")/good
+	CUDAENV_NVIDIA_URL=$URL/good
 }
 
 teardown() {
